@@ -1,0 +1,39 @@
+"""The text that people read, kept per language under assets/text/, and the error that carries it."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = ("en", "zh")
+ASSETS = Path(__file__).resolve().parent.parent / "assets"
+
+
+@cache
+def _read_file(language: Language, name: str) -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "text" / language / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def entry(language: Language, key: str) -> Any:
+    """Look up a dotted key whose first part names the file: `heads.title` is `title` in heads.toml."""
+    name, *path = key.split(".")
+    found: Any = _read_file(language, name)
+    for part in path:
+        found = found[part]
+    return found
+
+
+class InputError(ValueError):
+    """Something a person gave us cannot be used. Says why in either language."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+
+    def message(self, language: Language) -> str:
+        return str(entry(language, self.key).format(**self.values))
+
+    def __str__(self) -> str:
+        return self.message("en")
