@@ -1,5 +1,7 @@
 """Text files as people save them."""
 
+from pathlib import Path
+
 from charset_normalizer import from_bytes
 
 from .messages import InputError
@@ -11,3 +13,23 @@ def read_text(data: bytes, file: str) -> str:
     if best is None or "\0" in str(best):
         raise InputError("errors.not_text", file=file)
     return str(best).removeprefix("\ufeff")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError as error:
+        raise InputError("errors.missing_file", file=path) from error
+    except OSError as error:
+        raise InputError("errors.unreadable_file", file=path, reason=error.strerror) from error
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """All or nothing: an interruption leaves the old file whole."""
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError("errors.unwritable_file", file=path, reason=error.strerror) from error

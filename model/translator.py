@@ -1,0 +1,166 @@
+"""The trained model and its tokenizer together: text in, text and traces out."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import regex
+import tokenizers
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from . import checkpoint
+from .files import read_bytes, write_bytes
+from .generate import greedy
+from .messages import ASSETS, InputError, Language
+from .tap import ALL_ON, Edit, Switches, Trace, recording
+from .text import HAN, LATIN_WORD, detect_language, normalise
+from .tokenizer import Tokenizer
+from .transformer import PAD, Transformer
+
+MAX_TOKENS = 128
+"""The longest sentence, not counting ⟨end⟩."""
+MAX_OUTPUT_TOKENS = 160
+LONG_TOKENS = 40
+"""Fewer than 1 in 300 training sentences are longer."""
+WEIGHTS_FILE = "translator.safetensors"
+TOKENIZER_FILE = "tokenizer.json"
+
+_MOST_CHARACTERS_COUNTED = 20_000
+_BATCH_SIZE = 64
+_FOREIGN_LETTER = regex.compile(r"(?![A-Za-z\p{Script=Han}\p{ExtPict}])\p{L}")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    """Normalised."""
+    language: Language
+    target_language: Language
+    ids: tuple[int, ...]
+    """What the encoder reads, ending in ⟨end⟩."""
+    labels: tuple[str, ...]
+    notices: tuple[str, ...]
+    """Reasons to expect a poor translation: "mixed" scripts, "foreign" letters, a "long" sentence."""
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    ids: tuple[int, ...]
+    """What the decoder wrote, ending in ⟨end⟩ if it finished."""
+    labels: tuple[str, ...]
+    finished: bool
+
+
+class Translator:
+    """Keeps nothing from one call to the next, so one instance can serve many threads."""
+
+    def __init__(self, model: Transformer, tokenizer: Tokenizer) -> None:
+        self.model, self.tokenizer = model, tokenizer
+
+    @classmethod
+    def load(cls, folder: Path | str = ASSETS) -> "Translator":
+        weights_path, tokenizer_path = Path(folder) / WEIGHTS_FILE, Path(folder) / TOKENIZER_FILE
+        model, extras = checkpoint.parse(read_bytes(weights_path), str(weights_path))
+        data = read_bytes(tokenizer_path)
+        try:
+            tokenizer = Tokenizer(tokenizers.Tokenizer.from_buffer(data))
+        except ValueError as error:
+            raise InputError("errors.damaged_tokenizer", file=tokenizer_path) from error
+        if extras.get("tokenizer") != _fingerprint(tokenizer):
+            raise InputError("errors.wrong_tokenizer", file=tokenizer_path, weights=weights_path)
+        return cls(model, tokenizer)
+
+    def save(self, folder: Path | str) -> None:
+        """Half precision halves the file. The model still computes in full precision once loaded."""
+        weights = checkpoint.dump(self.model, {"tokenizer": _fingerprint(self.tokenizer)}, torch.float16)
+        write_bytes(Path(folder) / WEIGHTS_FILE, weights)
+        write_bytes(Path(folder) / TOKENIZER_FILE, self.tokenizer.backend.to_str().encode())
+
+    def read(self, text: str) -> Sentence:
+        text, ids = self._tokenize(text)
+        language = detect_language(text)
+        applies = {
+            "mixed": HAN.search(text) and LATIN_WORD.search(text),
+            "foreign": _FOREIGN_LETTER.search(text),
+            "long": len(ids) - 1 > LONG_TOKENS,
+        }
+        notices = tuple(notice for notice, found in applies.items() if found)
+        labels = tuple(self.tokenizer.labels(ids))
+        return Sentence(text, language, "zh" if language == "en" else "en", ids, labels, notices)
+
+    def read_target(self, sentence: Sentence, text: str) -> tuple[int, ...]:
+        """The ids of a translation that a person typed, ending in ⟨end⟩."""
+        return self._tokenize(text, sentence.target_language)[1]
+
+    def translate(self, sentence: Sentence | str, switches: Switches = ALL_ON) -> Translation:
+        return self.translate_many([sentence], switches)[0]
+
+    def translate_many(self, sentences: Iterable[Sentence | str], switches: Switches = ALL_ON) -> list[Translation]:
+        """Greedy translations, in the order given."""
+        read = [self.read(sentence) if isinstance(sentence, str) else sentence for sentence in sentences]
+        translations: dict[Sentence, Translation] = {}
+        by_length = sorted(dict.fromkeys(read), key=lambda sentence: len(sentence.ids))
+        # Similar lengths go together, so that one long sentence does not pad out a whole batch.
+        for _, run in groupby(by_length, lambda sentence: len(sentence.ids).bit_length()):
+            similar = list(run)
+            for first in range(0, len(similar), _BATCH_SIZE):
+                batch = similar[first : first + _BATCH_SIZE]
+                translations.update(zip(batch, self._translate_batch(batch, switches), strict=True))
+        return [translations[sentence] for sentence in read]
+
+    def decoder_input(self, sentence: Sentence, target_ids: Sequence[int]) -> list[int]:
+        """The target shifted right: position i holds the token before the one that it predicts."""
+        return [self.tokenizer.start(sentence.target_language), *target_ids[:-1]]
+
+    @torch.no_grad()
+    def trace(
+        self, sentence: Sentence, target_ids: Sequence[int], switches: Switches = ALL_ON, edit: Edit | None = None
+    ) -> Trace:
+        """Every tensor of one teacher-forced pass, with a batch of 1. Row i of "logits" scores `target_ids[i]`."""
+        tap = recording(switches, edit)
+        self.model(self._batch([sentence.ids]), self._batch([self.decoder_input(sentence, target_ids)]), tap)
+        return tap.trace()
+
+    def _tokenize(self, text: str, language: Language | None = None) -> tuple[str, tuple[int, ...]]:
+        if len(text.strip()) > _MOST_CHARACTERS_COUNTED:
+            raise InputError("errors.far_too_long", count=len(text), limit=MAX_TOKENS)
+        text = normalise(text.strip(), language)
+        ids = self.tokenizer.encode(text)
+        if not ids:
+            raise InputError("errors.empty")
+        if len(ids) > MAX_TOKENS:
+            raise InputError("errors.too_long", count=len(ids), limit=MAX_TOKENS)
+        return text, (*ids, self.tokenizer.end)
+
+    def _batch(self, rows: Iterable[Sequence[int]]) -> Tensor:
+        padded = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=PAD)
+        return padded.to(self.model.embedding.weight.device)
+
+    def _translate_batch(self, batch: list[Sentence], switches: Switches) -> list[Translation]:
+        source = self._batch(sentence.ids for sentence in batch)
+        start = self._batch([self.tokenizer.start(sentence.target_language)] for sentence in batch)
+        limits = [output_limit(sentence) for sentence in batch]
+        outputs = greedy(self.model, source, start, self.tokenizer.end, max(limits), switches)
+        return [self.as_translation(ids[:limit]) for ids, limit in zip(outputs, limits, strict=True)]
+
+    def as_translation(self, ids: Sequence[int]) -> Translation:
+        """Generated ids, with their text and labels."""
+        finished = self.tokenizer.end in ids[-1:]
+        return Translation(self.tokenizer.decode(ids), tuple(ids), tuple(self.tokenizer.labels(ids)), finished)
+
+
+def output_limit(sentence: Sentence) -> int:
+    """Where to stop a decoder that never writes ⟨end⟩, as happens with parts switched off."""
+    return min(2 * len(sentence.ids) + 16, MAX_OUTPUT_TOKENS)
+
+
+def _fingerprint(tokenizer: Tokenizer) -> str:
+    """Stored with the weights, which are meaningless under any other vocabulary."""
+    bpe = json.loads(tokenizer.backend.to_str())["model"]
+    return hashlib.sha256(json.dumps([bpe.get("vocab"), bpe.get("merges")], sort_keys=True).encode()).hexdigest()
