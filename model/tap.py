@@ -41,7 +41,7 @@ class Switches:
         return [part for part in PARTS if not getattr(self, part)]
 
     def flipped(self, part: str) -> "Switches":
-        return replace(self, **{part: not getattr(self, part)})
+        return replace(self, **{part: not getattr(self, part)})  # type: ignore[arg-type]
 
 
 PARTS = tuple(field.name for field in fields(Switches) if field.type is bool)

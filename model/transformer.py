@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from .tap import PLAIN, Tap
+from .tap import PLAIN, Head, Tap
 
 PAD = 0
 """The id that fills out the shorter sentences of a batch, in every vocabulary."""
@@ -25,6 +25,17 @@ class Config:
     @property
     def d_k(self) -> int:
         return self.d_model // self.heads
+
+    def sites(self) -> dict[str, list[str]]:
+        """The dotted name of every attention sublayer, by kind and then by layer."""
+        return {
+            "encoder": [f"encoder.{layer}.self" for layer in range(self.encoder_layers)],
+            "decoder": [f"decoder.{layer}.self" for layer in range(self.decoder_layers)],
+            "cross": [f"decoder.{layer}.cross" for layer in range(self.decoder_layers)],
+        }
+
+    def all_heads(self) -> list[Head]:
+        return [Head(site, number) for sites in self.sites().values() for site in sites for number in range(self.heads)]
 
 
 def attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor, tap: Tap) -> Tensor:

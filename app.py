@@ -1,0 +1,23 @@
+"""Glassformer: start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.ui import server, shell
+from pages.ui.course import LESSONS
+
+
+def main() -> None:
+    pages = {
+        lesson: st.Page(f"pages/{lesson.name}.py", title=lesson.name, url_path=lesson.path, default=not lesson.path)
+        for lesson in LESSONS
+    }
+    chosen = st.navigation(list(pages.values()), position="hidden")
+    with shell.around(next(lesson for lesson, page in pages.items() if page is chosen)):
+        chosen.run()
+
+
+# Given a callable, Streamlit does not scan pages/ itself, so a cold deep link cannot bypass the shell.
+app = st.App(main, lifespan=server.lifespan, routes=server.routes())
+
+if __name__ == "__main__":  # AppTest runs this file as a script; the server imports it.
+    main()

@@ -1,0 +1,18 @@
+import { h } from "./dom.js";
+
+const PATHS = {
+  back: "M12.5 4.5 7 10l5.5 5.5",
+  forward: "M7.5 4.5 13 10l-5.5 5.5",
+  down: "M5 7.5l5 5 5-5",
+  play: "M6.5 4v12l9.5-6z",
+  pause: "M7 4v12M13 4v12",
+  close: "M5 5l10 10M15 5 5 15",
+  check: "M4 10.5l4 4 8-9",
+  reset: "M4 4v4h4M4.5 8a6 6 0 1 1-.2 3.6",
+  table: "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12",
+  save: "M10 3v10M6 9l4 4 4-4M4 16.5h12",
+  present: "M2.5 4h15v10h-15zM10 14v3M6.5 17h7",
+  share: "M3 3h5v5H3zM12 3h5v5h-5zM3 12h5v5H3zM12 12h2v2h-2zM15 15h2v2h-2z",
+};
+
+export const icon = (name) => h("svg.icon", { viewBox: "0 0 20 20", "aria-hidden": true }, h("path", { d: PATHS[name] }));

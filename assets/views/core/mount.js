@@ -1,0 +1,71 @@
+// The entry point: Streamlit calls mount() for a view whenever it has new data or the theme changes.
+
+import { readTheme } from "./colour.js";
+import "./glossary.js";
+import { showSlide } from "./presenter.js";
+import { style } from "./style.js";
+import { unpack } from "./tensor.js";
+import { useLanguage } from "./text.js";
+import { View, views } from "./view.js";
+
+await Promise.all(["theme", "shell", "parts", "presenter"].map((name) => style(new URL(`${name}.css`, import.meta.url))));
+readTheme();
+document.documentElement.classList.add("styled");
+
+const sizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    const width = Math.floor(contentRect.width);
+    if (!width || width === target.view.outerWidth) continue;
+    target.view.outerWidth = width;
+    requestAnimationFrame(() => target.view.refresh());
+  }
+});
+
+const sight = new IntersectionObserver((entries) => entries.forEach(({ target, isIntersecting }) => (target.view.offScreen = !isIntersecting)));
+
+function same(before, after) {
+  if (before?.length !== after.length) return false;
+  const [old, fresh] = [new Uint32Array(before.buffer), new Uint32Array(after.buffer)];
+  for (let index = 0; index < old.length; index++) if (old[index] !== fresh[index]) return false;
+  return true;
+}
+
+let versions = 0;
+
+export async function mount({ parentElement, data, setTriggerValue }) {
+  if (!parentElement.view) {
+    const root = parentElement.appendChild(Object.assign(document.createElement("div"), { className: "glass" }));
+    parentElement.view = root.view = new View(root);
+  }
+  const view = parentElement.view;
+  const bytes = new Uint8Array(data); // A copy, which is aligned for typed arrays.
+  view.send = (event) => setTriggerValue("event", event);
+  if (!same(view.bytes, bytes)) {
+    view.bytes = bytes;
+    const { module, language, ...given } = unpack(bytes);
+    const [loaded] = await Promise.all([import(`../${module}.js`), useLanguage(language)]);
+    if (view.bytes === bytes && view.root.isConnected) show(view, { ...given, language, module: loaded, version: String(++versions) });
+  } else if (view.key === "shell.rail" && readTheme()) views.forEach((other) => other.refresh());
+  return () => view.root.isConnected || unmount(view);
+}
+
+function show(view, given) {
+  Object.assign(view, given);
+  if (!views.has(view)) {
+    views.add(view);
+    view.root.dataset.view = view.key;
+    view.outerWidth = view.root.clientWidth || 1000;
+    sizes.observe(view.root);
+    sight.observe(view.root);
+  }
+  view.refresh();
+  showSlide();
+}
+
+function unmount(view) {
+  views.delete(view);
+  sizes.unobserve(view.root);
+  sight.unobserve(view.root);
+  clearInterval(view.local.playing);
+  view.root.querySelectorAll(".js-plotly-plot").forEach((chart) => window.Plotly.purge(chart));
+}

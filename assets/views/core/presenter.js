@@ -1,0 +1,84 @@
+// Presenter mode: one slide fills the screen, and keys or a clicker do the rest.
+
+import { dialog } from "./dialog.js";
+import { clamp, h } from "./dom.js";
+import { entry, plain } from "./text.js";
+import * as url from "./url.js";
+
+/** A slide is laid out this wide, and then enlarged until it fills the screen. */
+const SLIDE_WIDTH = 1100;
+const page = document.documentElement;
+
+const presenting = () => url.get("present") === "true";
+const slides = () => [...document.querySelectorAll('.stMain .glass:has(> .slide), .stMain [class*="st-key-slide-"]')];
+const position = (all) => (url.get("slide") === "last" ? all.length - 1 : clamp(parseInt(url.get("slide")) || 0, 0, all.length - 1));
+let shown;
+
+function fit() {
+  if (!shown) return;
+  const top = document.querySelector('[class*="st-key-bar-"]').getBoundingClientRect().bottom + 12;
+  const width = Math.min(SLIDE_WIDTH, innerWidth - 16);
+  page.style.setProperty("--slide-width", `${width}px`);
+  // A slide may grow as it is stepped through. It keeps the largest height seen, so that it does not jump about.
+  shown.tallest = Math.max(shown.tallest ?? 0, shown.offsetHeight);
+  const zoom = clamp((innerHeight - top - 12) / shown.tallest, 0.8, (innerWidth - 16) / width);
+  page.style.setProperty("--slide-zoom", zoom.toFixed(3));
+}
+
+const sizes = new ResizeObserver(() => requestAnimationFrame(fit));
+addEventListener("resize", fit);
+
+export function showSlide() {
+  if (!shown && !presenting() && !page.classList.contains("presenting")) return;
+  page.classList.toggle("presenting", presenting());
+  const all = slides();
+  const next = presenting() ? all[position(all)] : undefined;
+  if (next === shown) return;
+  shown?.removeAttribute("data-shown");
+  sizes.disconnect();
+  if (!presenting()) shown?.scrollIntoView({ block: "center" });
+  if (!(shown = next)) return;
+  shown.tallest = 0;
+  shown.setAttribute("data-shown", "");
+  [shown, document.querySelector('[class*="st-key-bar-"]')].forEach((element) => sizes.observe(element));
+}
+
+export function present(slide) {
+  url.set({ present: true, slide: Math.max(0, slides().indexOf(slide)) });
+  document.activeElement.blur();
+}
+
+export const leave = () => url.set({ present: null, slide: null });
+
+/** Steps through the figure, then to the next slide, then to the next lesson. */
+export function advance(by) {
+  if (shown?.view?.stepper?.move(by)) return;
+  const all = slides();
+  const next = position(all) + by;
+  if (all[next]) return url.set({ slide: next });
+  const neighbour = document.querySelector(`a[rel=${by > 0 ? "next" : "prev"}]`);
+  if (neighbour) url.go(neighbour.dataset.path, { slide: by > 0 ? null : "last" });
+}
+
+export function listKeys() {
+  const rows = Object.entries(entry("shell.keys.list")).map(([keys, does]) => h("tr", h("th", keys.split(" ").map((key) => h("kbd", key))), h("td", does)));
+  dialog(plain("shell.keys.title"), h("table.keys", h("tbody", rows)));
+}
+
+const flip = (part) => () => document.querySelector(`.st-key-${part} input`).click();
+const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen());
+const [forward, back] = [() => advance(1), () => advance(-1)];
+const KEYS = { arrowright: forward, pagedown: forward, arrowleft: back, pageup: back, m: flip("mask"), s: flip("scale"), p: flip("positions"), r: () => document.querySelector(".reset button").click(), f: fullScreen, escape: leave };
+
+addEventListener("keydown", (event) => {
+  const typing = event.isComposing || event.keyCode === 229 || event.target.matches?.("textarea, select, input:not([type=checkbox], [type=range])");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.key.startsWith("Arrow") && event.target.matches?.("[type=range], [data-arrows]:focus-visible")) return;
+  const action = event.key === "?" ? listKeys : presenting() && KEYS[event.key.toLowerCase()];
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation(); // Streamlit has single-key shortcuts of its own.
+  action();
+}, true);
+
+url.onChange(showSlide);

@@ -1,0 +1,3 @@
+import { h } from "../core/dom.js";
+
+export default (view) => h("p", view.t("note", view.data));

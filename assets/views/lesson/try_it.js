@@ -1,0 +1,24 @@
+// Predict, run the experiment, read what was measured.
+
+import { h } from "../core/dom.js";
+import { entry, rich, say } from "../core/text.js";
+import { answers } from "./answers.js";
+
+export default function (view) {
+  const { setup, values, answer, result } = view.data;
+  const options = Object.keys(entry(`${view.key}.options`));
+  const guess = view.read("guess", "").replace(`${view.key}.`, "");
+  const guessed = options.includes(guess);
+  // A teacher takes the prediction from the room, so presenter mode needs none.
+  const ready = view.flag("present", false) || guessed;
+  const run = () => (result ? view.ask({ tried: null, guess: null }) : view.ask({ ...setup, tried: view.key }));
+  view.stepper = { move: (by) => by > 0 && !result && (run(), true) };
+  return h(
+    "section.card.prose.slide.try",
+    h("h3", rich("shell.try.title")),
+    h("h2", view.t("ask", values)),
+    answers(options.map((option) => [option, view.t(`options.${option}`, values)]), { chosen: guess, right: answer, onpick: (option) => view.set({ guess: `${view.key}.${option}` }) }),
+    h("div", { role: "status" }, result && h("p.well.outcome", guessed && h("strong", rich(guess === answer ? "shell.try.right" : "shell.try.wrong"), " "), say(result))),
+    h("div.row", h("button.button", { class: !result && "primary", disabled: !result && !ready, onclick: run }, result ? rich("shell.try.again") : view.t("run", values)), !result && !ready && h("span.small.muted", rich("shell.try.first"))),
+  );
+}

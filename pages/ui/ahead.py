@@ -1,0 +1,53 @@
+"""Computes what a visitor will probably ask for next, but only while nobody is waiting for anything."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Condition, Thread
+
+QUIET_SECONDS = 0.05
+"""Lets the last rerun's messages leave and paint before the processor is taken again."""
+
+
+class Ahead:
+    def __init__(self) -> None:
+        self.jobs: deque[Callable[[], object]] = deque(maxlen=8)
+        self.changed = Condition()
+        self.reruns = 0
+        self.quiet_from = 0.0
+
+    def start(self) -> None:
+        Thread(target=self._work, name="ahead", daemon=True).start()
+
+    def add(self, *jobs: Callable[[], object]) -> None:
+        """The newest jobs run first, in the order given, and push out the oldest."""
+        with self.changed:
+            self.jobs.extendleft(reversed(jobs))
+            self.changed.notify()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self.changed:
+            self.reruns += 1
+        try:
+            yield
+        finally:
+            with self.changed:
+                self.reruns -= 1
+                self.quiet_from = time.monotonic() + QUIET_SECONDS
+                self.changed.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self.changed:
+                self.changed.wait_for(lambda: self.jobs and not self.reruns)
+                wait = self.quiet_from - time.monotonic()
+                job = self.jobs.popleft() if wait <= 0 else None
+            if job:
+                job()
+            else:
+                time.sleep(wait)
+
+
+AHEAD = Ahead()

@@ -1,0 +1,34 @@
+"""The shipped model's heads, as lessons name and choose them."""
+
+from model.heads import Habit, all_habits, most_telling
+from model.tap import Head
+
+from .memory import remember
+from .run import Run, translator
+from .text import Phrase, phrase
+
+
+@remember(megabytes=8)
+def habits_of(run: Run) -> dict[Head, Habit]:
+    return all_habits(run.trace, translator().model.config, run.sentence.labels, run.decoder_labels)
+
+
+def telling_head(run: Run, kind: str) -> Head:
+    """The encoder, decoder or cross head to open on. It is chosen with every switch on, so a flip never moves it."""
+    return most_telling(habits_of(Run(run.sentence)), translator().model.config.sites()[kind])
+
+
+def axes(run: Run, kind: str) -> tuple[list[str], list[str]]:
+    """The labels of the queries and of the keys."""
+    source, target = list(run.sentence.labels), run.decoder_labels
+    return source if kind == "encoder" else target, target if kind == "decoder" else source
+
+
+def place(site: str) -> tuple[str, int]:
+    """A site's kind and its layer, counted from 0."""
+    return next((kind, sites.index(site)) for kind, sites in translator().model.config.sites().items() if site in sites)
+
+
+def head_name(head: Head) -> Phrase:
+    kind, layer = place(head.site)
+    return phrase("shell.head", kind=phrase(f"shell.kinds.{kind}"), layer=layer + 1, head=head.number + 1)

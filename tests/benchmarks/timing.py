@@ -1,0 +1,60 @@
+"""Times an action in the browser, from its input event to the frame that shows the result."""
+
+from pathlib import Path
+from statistics import median
+
+from tests import driver
+
+BARE_APP = Path(__file__).with_name("bare_app.py")
+THINKING_MS = 700
+"""The pause before each action: less than a person takes to read a result and move to a switch."""
+
+# Armed before the action. The clock stops when the frame after the last awaited change has been drawn.
+ARM = """([trigger, selectors]) => {
+  window.timed = new Promise((done) => {
+    let start;
+    addEventListener(trigger, (event) => (start = event.timeStamp), { capture: true, once: true });
+    const waiting = new Set(selectors);
+    const watcher = new MutationObserver((changes) => {
+      if (start === undefined) return;
+      for (const { target } of changes) {
+        const element = target.closest ? target : target.parentElement;
+        for (const selector of waiting) if (element?.closest(selector)) waiting.delete(selector);
+      }
+      if (waiting.size) return;
+      watcher.disconnect();
+      requestAnimationFrame(() => scheduler.postTask(() => done(performance.now() - start), { priority: "user-blocking" }));
+    });
+    const attributeFilter = ["data-version", "style", "aria-pressed", "y"];
+    watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter });
+    setTimeout(() => done(null), 60000);
+  });
+}"""
+
+
+def time_action(page, action, trigger, *selectors, pause=THINKING_MS):
+    """Milliseconds from the DOM event `trigger`, which `action` causes, until every selector has changed and painted."""
+    page.wait_for_timeout(pause)
+    page.evaluate(ARM, [trigger, selectors])
+    action()
+    milliseconds = page.evaluate("window.timed")
+    assert milliseconds is not None, f"nothing changed in {selectors}"
+    return milliseconds
+
+
+def click(page, selector):
+    """A click with the pointer already in place, so that nothing else runs beside it."""
+    page.locator(selector).first.hover()
+    return lambda: (page.mouse.down(), page.mouse.up())
+
+
+def bare_rerun(browser, repeats=21):
+    """The yardstick: one toggle and one line of text, under the app's own runner settings."""
+    port = driver.free_port()
+    with driver.serve(driver.streamlit_command(BARE_APP, port), port) as server:
+        page = browser.new_page(viewport=driver.LAPTOP)
+        page.goto(server.url)
+        flip = click(page, ".st-key-switch label")
+        times = [time_action(page, flip, "click", "[data-testid=stText]", pause=200) for _ in range(repeats)]
+        page.close()
+    return median(times)

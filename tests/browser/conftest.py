@@ -1,0 +1,39 @@
+import os
+
+import pytest
+
+from tests import driver
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if driver.BROWSER is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium or google-chrome on PATH")
+    with driver.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with driver.serve() as started:
+        yield started
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Makes a visitor, with any of Playwright's context options."""
+    visitors = []
+
+    def make(url=server.url, **options):
+        visitors.append(driver.Visitor(browser, url, **options))
+        return visitors[-1]
+
+    yield make
+    for visitor in visitors:
+        visitor.context.close()
+    assert not [problem for visitor in visitors for problem in visitor.problems]
+
+
+@pytest.fixture
+def visitor(visit):
+    return visit()

@@ -1,0 +1,70 @@
+import pytest
+import torch
+
+from model.heads import attention_parameters, entropy, habits, probability
+from model.tap import Head, Switches
+from model.transformer import Config
+from tests.headless import show
+
+SENTENCE = "the cat saw the dog and the dog saw the cat"
+
+
+def test_each_habit_is_recognised_in_a_made_up_head():
+    eye, marks = torch.eye(6), torch.arange(6) == 5
+    heads = torch.stack(
+        [eye.roll(-1, 1), eye, eye.roll(1, 1), marks.float().expand(6, 6), torch.full((6, 6), 1 / 6), eye.roll(3, 1)]
+    )
+    found = habits(heads, marks, same_sentence=True)
+    assert [habit.name for habit in found] == ["previous", "itself", "next", "marks", "spread", "varied"]
+    assert [habit.share for habit in found] == pytest.approx([1] * 6)
+
+
+def test_staring_at_one_word_is_not_an_alignment():
+    staring = torch.eye(6)[0].expand(6, 6)
+    found = habits(torch.stack([torch.eye(6), staring]), torch.zeros(6, dtype=torch.bool), same_sentence=False)
+    assert [habit.name for habit in found] == ["aligned", "varied"]
+
+
+def test_entropy_is_in_bits():
+    assert entropy(torch.tensor([[1, 0, 0, 0], [0.25] * 4, [0.5, 0.5, 0, 0]])).tolist() == pytest.approx([0, 2, 1])
+
+
+@pytest.mark.parametrize("heads", [1, 4, 16])
+def test_more_heads_add_no_parameters(heads):
+    theirs = sum(parameter.numel() for parameter in torch.nn.MultiheadAttention(256, heads).parameters())
+    assert attention_parameters(Config(10), heads) == theirs == 4 * (256 * 256 + 256)
+
+
+def test_every_repeated_token_keeps_its_row_and_column(translator):
+    sentence = translator.read(SENTENCE)
+    trace = translator.trace(sentence, translator.translate(sentence).ids)
+    encoder = show("heads", text=SENTENCE)["heads.grid"]["groups"][0]
+    assert encoder["rows"] == encoder["columns"] == list(sentence.labels)
+    assert torch.equal(encoder["layers"][1]["weights"], trace["encoder.1.self.weights"][0])
+
+
+def test_switching_a_head_off_zeroes_its_output_and_moves_the_probability(translator):
+    shown = show("heads", text=SENTENCE, off="encoder.0.self.2")
+    sentence, switches = translator.read(SENTENCE), Switches(heads_off=frozenset({Head("encoder.0.self", 2)}))
+    target = translator.translate(sentence).ids
+    assert shown["heads.grid"]["probability"] == probability(translator.trace(sentence, target, switches), target)
+    assert shown["heads.grid"]["probability"] != shown["heads.grid"]["normal_probability"]
+    assert [bool(head.any()) for head in shown["heads.join"]["heads"][:3]] == [True, True, False]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_opens_on_a_clear_alignment_which_a_flip_does_not_move(lang):
+    grid = show("heads", lang=lang)["heads.grid"]
+    site, number = grid["opening"].rsplit(".", 1)
+    habit = next(layer for layer in grid["groups"][2]["layers"] if layer["site"] == site)["habits"][int(number)]
+    assert habit["name"] == "aligned" and habit["share"] > 0.55
+    assert show("heads", lang=lang, positions=False)["heads.grid"]["opening"] == grid["opening"]
+
+
+def test_the_largest_weights_do_not_mark_the_most_needed_head():
+    texts = [
+        "My sister bought a red bicycle yesterday.",
+        "我明天想去图书馆。",
+        "She gave her little brother three apples.",
+    ]
+    assert {show("heads", text=text, tried="heads.try")["heads.try"]["answer"] for text in texts} - {"most"}
