@@ -129,6 +129,14 @@ class Visitor:
         self.page.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
         return self
 
+    def download(self, figure, kind):
+        """The bytes of a figure's PNG, SVG or CSV file."""
+        self.view(figure).locator("figcaption .tool").nth(1).click()
+        with self.page.expect_download() as download:
+            self.page.locator("dialog .file", has_text=kind).click()
+        self.page.keyboard.press("Escape")
+        return Path(download.value.path()).read_bytes()
+
     @property
     def translation(self):
         return self.page.locator(".st-key-translation").inner_text()

@@ -23,7 +23,8 @@ ARM = """([trigger, selectors]) => {
       }
       if (waiting.size) return;
       watcher.disconnect();
-      requestAnimationFrame(() => scheduler.postTask(() => done(performance.now() - start), { priority: "user-blocking" }));
+      const stop = () => done(performance.now() - start);
+      requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
     });
     const attributeFilter = ["data-version", "style", "aria-pressed", "y"];
     watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter });
@@ -33,7 +34,7 @@ ARM = """([trigger, selectors]) => {
 
 
 def time_action(page, action, trigger, *selectors, pause=THINKING_MS):
-    """Milliseconds from the DOM event `trigger`, which `action` causes, until every selector has changed and painted."""
+    """Milliseconds from the DOM event `trigger`, which `action` causes, until each selector has repainted."""
     page.wait_for_timeout(pause)
     page.evaluate(ARM, [trigger, selectors])
     action()
@@ -58,3 +59,36 @@ def bare_rerun(browser, repeats=21):
         times = [time_action(page, flip, "click", "[data-testid=stText]", pause=200) for _ in range(repeats)]
         page.close()
     return median(times)
+
+
+# The clock stops at the frame that showed the last change on the screen, once the page has been still for a while.
+ARM_UNTIL_STILL = """(trigger) => {
+  window.timed = new Promise((done) => {
+    let start, painted, changed, framed;
+    addEventListener(trigger, (event) => (start = event.timeStamp), { capture: true, once: true });
+    const onScreen = (root) => (root.view ? !root.view.offScreen : true);
+    const watcher = new MutationObserver((changes) => {
+      const elements = changes.map(({ target }) => (target.closest ? target : target.parentElement));
+      const roots = elements.map((element) => element?.closest("[data-view], .st-key-translation"));
+      if (start === undefined || framed || !roots.some((root) => root && onScreen(root))) return;
+      [changed, framed] = [performance.now(), true];
+      const stop = () => ([painted, framed] = [performance.now(), false]);
+      requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
+    });
+    watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+    const armed = performance.now();
+    const poll = setInterval(() => {
+      const idle = document.querySelector(".stApp").dataset.testScriptState === "notRunning";
+      if (!idle || performance.now() - (changed ?? armed + 1500) < 300) return;
+      clearInterval(poll), watcher.disconnect(), done(painted ? painted - start : null);
+    }, 100);
+  });
+}"""
+
+
+def time_until_still(page, action, trigger, pause=THINKING_MS):
+    """Milliseconds from `trigger` until all that changes on the screen has painted. None if nothing changed."""
+    page.wait_for_timeout(pause)
+    page.evaluate(ARM_UNTIL_STILL, trigger)
+    action()
+    return page.evaluate("window.timed")

@@ -2,7 +2,7 @@
 
 import { readTheme } from "./colour.js";
 import "./glossary.js";
-import { showSlide } from "./presenter.js";
+import { refit, showSlide } from "./presenter.js";
 import { style } from "./style.js";
 import { unpack } from "./tensor.js";
 import { useLanguage } from "./text.js";
@@ -17,7 +17,7 @@ const sizes = new ResizeObserver((entries) => {
     const width = Math.floor(contentRect.width);
     if (!width || width === target.view.outerWidth) continue;
     target.view.outerWidth = width;
-    requestAnimationFrame(() => target.view.refresh());
+    requestAnimationFrame(() => (target.view.refresh(), refit()));
   }
 });
 

@@ -25,8 +25,14 @@ function fit() {
   page.style.setProperty("--slide-zoom", zoom.toFixed(3));
 }
 
+/** For a slide that has been laid out anew. */
+export function refit() {
+  if (shown) shown.tallest = 0;
+  fit();
+}
+
 const sizes = new ResizeObserver(() => requestAnimationFrame(fit));
-addEventListener("resize", fit);
+addEventListener("resize", refit);
 
 export function showSlide() {
   if (!shown && !presenting() && !page.classList.contains("presenting")) return;

@@ -9,5 +9,5 @@ export default function (view) {
   };
   const lists = Object.entries(view.data.examples).map(([language, texts]) => h("div.files.grow", texts.map(example(language))));
   const onclick = () => dialog(view.plain("title"), h("div.split.scroll", { style: { width: "min(760px, 80vw)" } }, lists));
-  return h("button.button", { onclick, style: { "padding-right": "8px", "white-space": "nowrap" } }, view.t("name"), icon("down"));
+  return h("button.button", { onclick, "aria-label": view.plain("name"), style: { padding: "3px 8px", "white-space": "nowrap" } }, h("span", view.t("name")), icon("down"));
 }

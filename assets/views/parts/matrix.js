@@ -77,7 +77,8 @@ function stillParts(options, layout, label) {
 /** values: a tensor (rows, columns). rows, columns: labels, or none. width, height: the most room it may take.
  *  cell: the largest cell. square: false lets cells stretch. scale, max: see core/colour.js. digits, numbers: cell text.
  *  mark: { row, column }, either optional, outlined while nothing is hovered. shownRows: later rows are covered.
- *  onpick({ row, column }): a click, a tap or Enter. describe({ row, column }): the tooltip; false for none. */
+ *  onpick({ row, column }): a click, a tap or Enter. describe({ row, column }): the tooltip; false for none.
+ *  overlay({ left, top, across, down }): SVG drawn over the cells. */
 export function matrix(view, given) {
   const { scale = "weight", values } = given;
   const options = { id: "cell", digits: 2, width: view.width, ...given, scale, max: given.max ?? (scale === "weight" ? 1 : values.extent) };
@@ -131,6 +132,7 @@ export function matrix(view, given) {
     h(
       "svg",
       { width: left + width + right, height: top + height, "aria-hidden": true },
+      options.overlay?.(layout),
       shownRows < rowCount && h("rect", { x: left, y: top + shownRows * down, width, height: height - shownRows * down, style: { fill: "var(--card)", stroke: "var(--line)" } }),
       row != null && [outline(options.rowClass ?? "muted", 0, row * down, width, down), rows && label.row(row, `lit ${options.rowClass ?? ""}`)],
       column != null && [outline(options.columnClass ?? "muted", column * across, 0, across, height), columns && label.column(column, `lit ${options.columnClass ?? ""}`)],

@@ -1,0 +1,4 @@
+import streamlit as st
+import torch
+
+st.text(torch.__version__)

@@ -1,0 +1,100 @@
+"""Every kind of action on every lesson, in a real browser: `python -m tests.benchmarks.lessons [LESSON ...]`."""
+
+import argparse
+import random
+from collections import defaultdict
+from statistics import median
+
+import psutil
+
+from model.translator import Translator
+from pages.ui.course import LESSONS
+from tests import driver
+from tests.benchmarks.sentences import fresh_sentence, long_text
+from tests.benchmarks.timing import THINKING_MS, bare_rerun, click, time_until_still
+
+ACTIONS = ["open", "sentence", "flip", "slider", "step", "hover"]
+SWITCHES = ["scale", "positions", "mask"]
+HOVERED = "figure :is([data-head], .matrix canvas, .vector canvas, a)"
+
+
+def ask_server(visitor, lesson, text, switch, times):
+    page = visitor.page
+    if lesson.bar == "sentence":
+        page.locator(".st-key-text input").fill(text)
+        times["sentence"].append(time_until_still(page, lambda: page.keyboard.press("Enter"), "keydown"))
+    if lesson.bar != "none":
+        flip = click(page, f".st-key-{switch} label")
+        times["flip"].append(time_until_still(page, flip, "click", pause=THINKING_MS * (1 + len(text) // 200)))
+        visitor.flip(switch)
+
+
+def use_figures(page, turn, times):
+    if (slider := page.locator("label.control [type=range]:visible").first).count():
+        slider.focus()
+        key = "ArrowRight" if turn % 2 else "ArrowLeft"
+        times["slider"].append(time_until_still(page, lambda: page.keyboard.press(key), "keydown"))
+    if page.locator("[data-step]:visible").count():
+        step = click(page, f"[data-step={'forward' if turn % 2 else 'back'}]:visible")
+        times["step"].append(time_until_still(page, step, "click", pause=200))
+    if (target := page.locator(f"{HOVERED}:visible").first).count():
+        target.scroll_into_view_if_needed()
+        page.mouse.move(1, 1)
+        box = target.bounding_box()
+        middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        times["hover"].append(time_until_still(page, lambda: page.mouse.move(*middle), "pointermove", pause=200))
+    page.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
+
+
+def time_lesson(visitor, lesson, make_text, repeats):
+    times = defaultdict(list)
+    elsewhere = "scaling" if lesson.name == "heads" else "heads"
+    visitor.open(elsewhere, text=make_text())
+    for turn in range(repeats):
+        link = click(visitor.page, f'.rail nav a[href^="/{lesson.path}?"]')
+        times["open"].append(time_until_still(visitor.page, link, "click"))
+        ask_server(visitor.settle(), lesson, make_text(), SWITCHES[turn % 3], times)
+        use_figures(visitor.page, turn, times)
+        visitor.page.locator(f'.rail nav a[href^="/{elsewhere}?"]').click()
+        visitor.settle()
+    return {action: median(seen) for action, every in times.items() if (seen := list(filter(None, every)))}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*")
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--tokens", type=int, nargs="+", choices=[12, 128], default=[12, 128])
+    arguments = parser.parse_args()
+    choose, translator = random.Random(), Translator.load()
+    texts = {12: lambda: fresh_sentence(choose), 128: lambda: long_text(choose, translator, 128)}
+
+    with driver.chromium() as browser:
+        bare = bare_rerun(browser)
+        print(
+            f"A bare rerun paints in {bare:.0f} ms. Medians in ms, with the ratio to that where the server takes part."
+        )
+        with driver.serve() as server:
+            visitor, most_memory = driver.Visitor(browser, server.url), 0
+            for tokens in arguments.tokens:
+                print(f"\n| {tokens} tokens | " + " | ".join(ACTIONS) + " |\n" + "|---" * (len(ACTIONS) + 1) + "|")
+                for lesson in LESSONS:
+                    if lesson.name not in (arguments.lessons or [lesson.name]) or (
+                        tokens > 12 and lesson.bar != "sentence"
+                    ):
+                        continue
+                    times = time_lesson(visitor, lesson, texts[tokens], arguments.repeats)
+                    cells = {
+                        action: f"{ms:.0f}" + f" ({ms / bare:.1f}×)" * (action in ACTIONS[:3])
+                        for action, ms in times.items()
+                    }
+                    print(
+                        f"| `/{lesson.path}` | " + " | ".join(cells.get(action, "") for action in ACTIONS) + " |",
+                        flush=True,
+                    )
+                    most_memory = max(most_memory, psutil.Process(server.process.pid).memory_info().rss)
+            print(f"\nThe server's memory reached {most_memory / 1e6:.0f} MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""axe-core on our own markup, and exports, for every lesson."""
+
+from xml.etree import ElementTree
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from pages.ui.course import LESSONS
+
+OURS = {"include": [".glass", ".st-key-translation"]}
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_no_serious_finding_in_either_theme_and_every_figure_exports(visitor, lesson):
+    page = visitor.open(lesson.path, scale="false").draw_charts().page
+    for scheme in "light", "dark":
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_function("scheme => document.documentElement.style.colorScheme === scheme", arg=scheme)
+        findings = Axe().run(visitor.settle().page, context=OURS).response["violations"]
+        serious = [finding for finding in findings if finding["impact"] in ("serious", "critical")]
+        assert not [
+            (scheme, finding["id"], node["html"], node["failureSummary"])
+            for finding in serious
+            for node in finding["nodes"][:3]
+        ]
+    for figure in page.locator(".glass:has(> figure)").all():
+        drawing = ElementTree.fromstring(visitor.download(figure.get_attribute("data-view"), "SVG"))
+        assert len(drawing.findall(".//{*}text")) > 3
