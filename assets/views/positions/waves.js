@@ -1,0 +1,49 @@
+// The positional encoding as a heatmap, with chosen columns drawn as waves.
+
+import { h, range } from "../core/dom.js";
+import { plain } from "../core/text.js";
+import { slider } from "../parts/controls.js";
+import { hovered, matrix, matrixTable } from "../parts/matrix.js";
+import { legend } from "../parts/pixels.js";
+import { curve } from "./curve.js";
+
+const MOST_WAVES = 4;
+
+function chosenWaves(view, width) {
+  const parse = (typed) => {
+    const dimensions = [...new Set(typed.split(".").map(Number))];
+    return /^\d+(\.\d+)*$/.test(typed) && dimensions.length <= MOST_WAVES && Math.max(...dimensions) < width ? dimensions : undefined;
+  };
+  return view.read("waves", [0, 1, Math.max(2, width / 8), Math.max(4, width / 4)], parse);
+}
+
+export default function (view) {
+  const { values, wavelengths, base, choices } = view.data;
+  const [length, d_model] = values.shape;
+  const waves = chosenWaves(view, d_model);
+  const onpick = ({ column }) => {
+    const next = waves.includes(column) ? waves.filter((other) => other !== column) : [...waves, column].slice(-MOST_WAVES);
+    if (next.length) view.set({ waves: next.join(".") });
+  };
+  const half = view.narrow ? view.width : Math.floor((view.width - 28) / 2);
+  const wave = (dimension, index) =>
+    h(
+      "div.wave",
+      h("p.small", view.t(dimension % 2 ? "cos" : "sin", { dimension, wavelength: wavelengths.at(dimension) })),
+      curve(values.map((row) => row.at(dimension)), { width: half, height: 72, at: hovered(view, "cell")?.row, colour: `series-${index}`, label: view.plain("wave", { dimension }) }),
+    );
+  const axes = { rows: range(length), columns: range(d_model), rowTitle: plain("positions.axes.position"), columnTitle: plain("positions.axes.dimension") };
+  const heatmap = matrix(view, { values, ...axes, width: half, height: 350, square: false, scale: "signed", max: 1, mark: { column: waves.at(-1) }, onpick });
+  return [
+    h(
+      "div.controls",
+      slider(view, { name: "length", label: view.plain("length"), min: choices.lengths[0], max: choices.lengths[1], value: length, server: true }),
+      slider(view, { name: "d_model", label: view.plain("width"), options: choices.widths, value: d_model, server: true, also: { waves: null } }),
+      slider(view, { name: "base", label: view.plain("base"), options: choices.bases, value: base, server: true, format: (value) => value.toLocaleString("en") }),
+    ),
+    h("div.split", h("div", { style: { width: `${half}px` } }, heatmap, legend({ scale: "signed" })), h("div", waves.map(wave))),
+    h("p.small.muted", view.t("note", view.data)),
+  ];
+}
+
+export const table = ({ data: { values } }) => matrixTable(values, range(values.length), range(values.shape[1]), plain("positions.axes.position"));
