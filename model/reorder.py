@@ -11,6 +11,7 @@ import regex
 import torch
 from torch import Tensor
 
+from .change import relative_change
 from .tap import Switches, Tap
 from .tokenizer import WORD_START, Group, Tokenizer
 from .translator import Sentence, Translator
@@ -82,14 +83,13 @@ class Outputs:
     changes: Tensor
     """For each token in the new order: how far its vector moved, as a share of its old length."""
 
+    @property
+    def largest(self) -> float:
+        return self.changes.max().item()
+
 
 @torch.no_grad()
 def encode_both(translator: Translator, sentence: Sentence, sources: tuple[int, ...], switches: Switches) -> Outputs:
     ids, moved = torch.tensor(sentence.ids), list(sources)
     before, after = translator.model.encode(torch.stack([ids, ids[moved]]), Tap(switches))
     return Outputs(before, after, relative_change(before[moved], after))
-
-
-def relative_change(before: Tensor, after: Tensor) -> Tensor:
-    """The distance between two vectors as a share of the first one's length, along the last axis."""
-    return (after - before).norm(dim=-1) / before.norm(dim=-1).clamp(min=1e-12)

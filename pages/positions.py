@@ -1,8 +1,7 @@
 """Positional encoding."""
 
-from functools import partial
-
 from model import positions
+from model.change import ROUNDING
 from model.reorder import encode_both, ready_orders, reordered, token_order, words
 from model.tap import Switches
 from model.transformer import Transformer, positional_encoding
@@ -17,8 +16,6 @@ from pages.ui.view import figure
 WIDTHS = (8, 16, 32, 64, 128, 256, 512)
 BASES = (10, 100, 1000, 10_000, 100_000)
 LENGTHS = (8, 128)
-ROUNDING = 1e-3
-"""A smaller relative change than this is float rounding."""
 
 run = current_run()
 sentence, tokenizer, d_model = run.sentence, translator().tokenizer, translator().model.config.d_model
@@ -59,8 +56,8 @@ order = params.read(
 sources = token_order(units, order)
 other = Run(reordered(tokenizer, sentence, sources), run.switches)
 moved = other.sentence.ids != sentence.ids
-outputs = partial(recall, encode_both, translator(), sentence, sources)
-largest = outputs(run.switches).changes.max().item()
+outputs = recall(encode_both, translator(), sentence, sources, run.switches)
+verdict = "unmoved" if not moved else "same" if outputs.largest < ROUNDING else "different"
 figure(
     "positions/reorder",
     "positions.reorder",
@@ -69,25 +66,21 @@ figure(
     ready=list(ready),
     labels=sentence.labels,
     sources=sources,
-    outputs=outputs(run.switches),
+    outputs=outputs,
     translations=[run.translation.text, other.translation.text],
-    verdict=phrase(
-        f"positions.reorder.{'unmoved' if not moved else 'same' if largest < ROUNDING else 'different'}",
-        largest=largest,
-    ),
+    verdict=phrase(f"positions.reorder.{verdict}", largest=outputs.largest),
     on=run.switches.positions,
 )
 flipped = other.switched(positions=not run.switches.positions)
 AHEAD.add(lambda: flipped.translation)
 
-on, off = (outputs(Switches(positions=state)).changes.max().item() for state in (True, False))
+states = Switches(), Switches(positions=False)
+on, off = (recall(encode_both, translator(), sentence, sources, switches).largest for switches in states)
 
 
 def read_both() -> Outcome:
     first_on, second_on, first, second = (
-        Run(one, Switches(positions=state)).translation.text
-        for state in (True, False)
-        for one in (sentence, other.sentence)
+        Run(one, switches).translation.text for switches in states for one in (sentence, other.sentence)
     )
     contrast = phrase(f"positions.try.{'moved' if moved else 'unmoved'}", on=on, first_on=first_on, second_on=second_on)
     answer = "vectors" if off >= ROUNDING else "nothing" if first == second else "translation"

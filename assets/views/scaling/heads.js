@@ -1,0 +1,82 @@
+// Every head's entropy, and one head's weights with and without the division.
+
+import { h } from "../core/dom.js";
+import { style } from "../core/style.js";
+import { number, plain, rich } from "../core/text.js";
+import { attentionAxes, hovered, matrix } from "../parts/matrix.js";
+import { legend } from "../parts/pixels.js";
+import { allHeads, chosenHead, chosenRow, WAYS } from "./chosen.js";
+
+await style(import.meta.url);
+
+const PICKER_WIDTH = 330;
+
+function picker(view, chosen) {
+  const { sites, entropy, matrices, axes, heads, on } = view.data;
+  const most = Math.log2(Math.max(...axes.cross.map((labels) => labels.length)));
+  const button = (head) => {
+    const [bits, otherBits] = (on ? [0, 1] : [1, 0]).map((way) => entropy.at(head.index, way, head.number));
+    const onclick = () => (matrices[head.site] ? view.set : view.ask)({ head: head.id, token: head.rows.length === chosen.rows.length ? view.read("token", null) : null });
+    return h(
+      "button.head",
+      { "aria-pressed": head === chosen, "aria-label": view.plain("pick", { head: head.name, bits }), title: head.name, "data-head": head.id, onclick },
+      h("span.number", number(bits, 1)),
+      h("span.track", h("span.fill", { style: { width: `${(100 * bits) / most}%` } }), h("span.tick", { style: { left: `${(100 * otherBits) / most}%` } })),
+    );
+  };
+  const row = ({ site, kind, layer }) => [h("span.muted.site", `${plain(`shell.kinds.${kind}`)} ${layer + 1}`), allHeads(view).filter((head) => head.site === site).map(button)];
+  return h(
+    "div.stack",
+    { style: { width: `${view.width > 900 ? PICKER_WIDTH : view.width}px`, gap: "6px", order: view.width > 900 ? 0 : 1 } },
+    h("h3", view.t("entropy")),
+    h("div.entropies", { class: !on && "undivided", style: { "--heads": heads } }, sites.map(row)),
+    h("p.small.muted", view.t("key")),
+  );
+}
+
+function panel(view, head, way, width) {
+  const { weights, entropy } = view.data.matrices[head.site];
+  const { rows, columns, number: at } = head;
+  const cell = WAYS.map((name) => hovered(view, name)).find((cell) => cell?.row < rows.length);
+  const mark = cell ?? { row: chosenRow(view, head) };
+  const running = view.data.on === (way === 0);
+  const onpick = ({ row }) => view.set({ token: row });
+  return h(
+    "div.way",
+    { class: `${WAYS[way]}${running ? " running" : ""}`, style: { width: `${width}px` } },
+    h("p.row", h("strong", rich(`scaling.ways.${WAYS[way]}`)), running && h("span.badge", view.t("running"))),
+    matrix(view, { id: WAYS[way], values: weights.at(way, at), rows, columns, ...attentionAxes(), width: width - 22, height: 320, mark, onpick }),
+    h("p.small", view.t("bits", { bits: view.data.entropy.at(head.index, way, at), query: rows[mark.row], row: entropy.at(way, at, mark.row) })),
+  );
+}
+
+/** While a long sentence's layer is on its way from the server, the last one stays up. */
+function shownHead(view) {
+  const [head, { matrices }] = [chosenHead(view), view.data];
+  return matrices[head.site] ? head : allHeads(view).find(({ site, number }) => matrices[site] && number === head.number);
+}
+
+export default function (view) {
+  const head = shownHead(view);
+  const room = view.width > 900 ? view.width - PICKER_WIDTH - 28 : view.width;
+  const width = view.narrow ? room : Math.floor((room - 10) / 2);
+  return h(
+    "div.split.scaling-heads",
+    view.memo("picker", [chosenHead(view)], () => picker(view, chosenHead(view))),
+    h(
+      "div.stack",
+      { style: { width: `${room}px`, gap: "6px" } },
+      h("div.row", { style: { "justify-content": "space-between" } }, h("strong.head-name", head.name), legend({ label: plain("heads.grid.weight") })),
+      h("div.ways", WAYS.map((_, way) => panel(view, head, way, width))),
+    ),
+  );
+}
+
+export function table(view) {
+  const { site, number: at, rows, columns } = shownHead(view);
+  const { weights } = view.data.matrices[site];
+  return {
+    columns: [view.plain("query"), view.plain("key_column"), ...WAYS.map((way) => plain(`scaling.ways.${way}`))],
+    rows: rows.flatMap((query, row) => columns.map((key, column) => [query, key, ...WAYS.map((_, way) => weights.at(way, at, row, column))])),
+  };
+}

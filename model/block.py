@@ -1,0 +1,71 @@
+"""A sentence's vectors on their way through one encoder block."""
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from .tap import Trace
+from .transformer import EncoderLayer, Transformer
+
+STAGES = (
+    "self.input",
+    "self.output",
+    "self.added",
+    "self.normed",
+    "feed.hidden",
+    "feed.output",
+    "feed.added",
+    "feed.normed",
+)
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    values: Tensor
+    """(tokens, width)"""
+    mean: Tensor
+    spread: Tensor
+    """Each token's standard deviation."""
+
+
+def stages(trace: Trace, layer: int) -> list[Stage]:
+    def stage(name: str) -> Stage:
+        values = trace[f"encoder.{layer}.{name}"][0]
+        return Stage(name, values, values.mean(dim=-1), values.std(dim=-1, correction=0))
+
+    return [stage(name) for name in STAGES]
+
+
+@dataclass(frozen=True)
+class Firing:
+    """A unit fires when ReLU lets its number through."""
+
+    hidden: Tensor
+    """(tokens, d_ff)"""
+    counts: Tensor
+    """How many units fire for each token."""
+    silent: int
+    """How many fire for no token of the sentence."""
+    strongest: Tensor
+    """Each token's strongest unit."""
+
+
+def firing(trace: Trace, layer: int) -> Firing:
+    hidden = trace[f"encoder.{layer}.feed.hidden"][0]
+    fires = hidden > 0
+    return Firing(hidden, fires.sum(dim=1), int((~fires.any(dim=0)).sum()), hidden.argmax(dim=1))
+
+
+def first_norm(model: Transformer, layer: int) -> torch.nn.LayerNorm:
+    """The LayerNorm that follows this block's attention."""
+    return cast(EncoderLayer, model.encoder[layer]).after_self.norm
+
+
+def typical_probability(trace: Trace, target_ids: tuple[int, ...]) -> float:
+    """The geometric mean of the target tokens' probabilities, which stays readable for a sentence of any length."""
+    return math.exp(-cross_entropy(trace["logits"][0], torch.tensor(target_ids)))

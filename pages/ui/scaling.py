@@ -1,0 +1,11 @@
+"""Every head of the visitor's run, with and without the division by √d_k."""
+
+from model.scaling import BothWays, every_site
+
+from .memory import remember
+from .run import Run, translator
+
+
+@remember(megabytes=30)
+def both_ways_of(run: Run) -> dict[str, BothWays]:
+    return every_site(run.trace, translator().model.config)
