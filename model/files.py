@@ -1,6 +1,8 @@
 """Text files as people save them."""
 
+from io import StringIO
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -16,8 +18,13 @@ def read_text(data: bytes, file: str) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
+    with open_binary(path) as file:
+        return file.read()
+
+
+def open_binary(path: Path) -> BinaryIO:
     try:
-        return path.read_bytes()
+        return path.open("rb")
     except FileNotFoundError as error:
         raise InputError("errors.missing_file", file=path) from error
     except OSError as error:
@@ -33,3 +40,8 @@ def write_bytes(path: Path, data: bytes) -> None:
         partial.replace(path)
     except OSError as error:
         raise InputError("errors.unwritable_file", file=path, reason=error.strerror) from error
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor numbers them. `str.splitlines` would also break at form feeds and the like."""
+    return [line.removesuffix("\n") for line in StringIO(text, newline=None)]

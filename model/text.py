@@ -64,7 +64,7 @@ def _fold(forms: str) -> str:
 
 def _english_style(text: str) -> str:
     # A Chinese mark carries its own space, which the ASCII one has to be given.
-    text = regex.sub(r"(?<=[，。？！：；、）])(?=\p{L})|(?<=\p{L})(?=（)", " ", text)
+    text = regex.sub(r"(?<=[，。？！：；、）])(?=\x22?\p{L})|(?<=\p{L})(?=（)", " ", text)
     text = text.translate(str.maketrans(_ENGLISH_MARKS)).replace("…", "...")
     if text.isupper() and sum(letter.isupper() for letter in text) >= _FEWEST_SHOUTED_LETTERS:
         return regex.sub(r"(?<=^\W*|[.?!]\W* \W*)[a-z]|\bi\b", lambda first: first[0].upper(), text.lower())

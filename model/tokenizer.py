@@ -49,7 +49,8 @@ class Tokenizer:
 
     def __init__(self, backend: tokenizers.Tokenizer) -> None:
         self.backend = backend
-        self.vocab_size: int = backend.get_vocab_size()
+        self._tokens = {id_: token for token, id_ in backend.get_vocab().items()}
+        self.vocab_size = len(self._tokens)
 
     @classmethod
     def learn(cls, texts: Sequence[str], vocab_size: int) -> "Tokenizer":
@@ -116,18 +117,21 @@ class Tokenizer:
                 characters = bytes(id_ - FIRST_BYTE for id_ in run).decode(errors="surrogateescape")
                 pieces += [piece for character in characters for piece in _spelt_in_bytes(character)]
             else:
-                pieces += [_Piece(self.backend.id_to_token(id_), 1, is_text=id_ >= FIRST_TEXT) for id_ in run]
+                pieces += [_Piece(self._tokens[id_], 1, is_text=id_ >= FIRST_TEXT) for id_ in run]
         return pieces
 
 
 def _word_splitter() -> pre_tokenizers.PreTokenizer:
     """Merges stay within a Latin word, an ending such as 's, or a run of Chinese. Digits and marks stand alone."""
+    # Left to merge, these frequent words would swallow their neighbours, and 我明天 would be one token.
+    alone = "我你他她它的了吗"
+    words = rf"'(?:s|t|d|m|re|ve|ll)\b| ?\p{{Latin}}+|[我你他她它]们|[\p{{Han}}&&[^{alone}]]+|."
     return pre_tokenizers.Sequence(
         [
             # A Latin word that opens the text gets a space too, so that it is the same token as anywhere else.
             pre_tokenizers.Metaspace(replacement=" ", prepend_scheme="always", split=False),
             pre_tokenizers.Split(Regex(r"\A (?!\p{Latin})"), "removed"),
-            pre_tokenizers.Split(Regex(r"'(?:s|t|d|m|re|ve|ll)\b| ?\p{Latin}+|\p{Han}+|."), "isolated"),
+            pre_tokenizers.Split(Regex(words), "isolated"),
         ]
     )
 

@@ -26,7 +26,7 @@ MAX_TOKENS = 128
 """The longest sentence, not counting ⟨end⟩."""
 MAX_OUTPUT_TOKENS = 160
 LONG_TOKENS = 40
-"""Fewer than 1 in 300 training sentences are longer."""
+"""Fewer than 1 in 200 training sentences are longer."""
 WEIGHTS_FILE = "translator.safetensors"
 TOKENIZER_FILE = "tokenizer.json"
 
@@ -82,9 +82,10 @@ class Translator:
         write_bytes(Path(folder) / WEIGHTS_FILE, weights)
         write_bytes(Path(folder) / TOKENIZER_FILE, self.tokenizer.backend.to_str().encode())
 
-    def read(self, text: str) -> Sentence:
-        text, ids = self._tokenize(text)
-        language = detect_language(text)
+    def read(self, text: str, language: Language | None = None) -> Sentence:
+        """The text's language is detected unless it is given."""
+        text, ids = self._tokenize(text, language)
+        language = language or detect_language(text)
         applies = {
             "mixed": HAN.search(text) and LATIN_WORD.search(text),
             "foreign": _FOREIGN_LETTER.search(text),
