@@ -1,0 +1,45 @@
+// A pass for each position, beside one pass over the whole target.
+
+import { h } from "../core/dom.js";
+import { percent } from "../core/text.js";
+import { chips } from "../parts/tokens.js";
+import { maskSwitch } from "./shared.js";
+
+const COLUMNS = ["reads", "answer", "separate", "sign", "together"];
+
+export default function (view) {
+  const { labels, answers, passes, mask } = view.data;
+  const count = passes.equal.length;
+  const equal = passes.equal.map(Boolean);
+  // A phone has room only for the newest token of each pass.
+  const reads = (row) => (view.narrow && row > 0 ? ["…", labels[row]] : labels.slice(0, row + 1));
+  const line = (same, row) =>
+    h(
+      "tr",
+      { class: !same && "unequal" },
+      h("td", chips(reads(row))),
+      h("td", h("bdi", answers[row])),
+      h("td.number", percent(passes.separate.at(row), 3)),
+      h("td.sign", same ? "=" : "≠"),
+      h("td.number.together", percent(passes.together.at(row), 3)),
+    );
+  const heading = (name) => (name === "sign" ? h("td") : h("th", { scope: "col", class: ["separate", "together"].includes(name) && "number" }, view.t(name)));
+  return [
+    h("div.row", h("div.controls", maskSwitch(view, mask)), count < labels.length && h("p.small.muted", view.t("some", { shown: count, count: labels.length }))),
+    h("div.scroll", { tabindex: 0 }, h("table.passes", { style: { width: "100%" } }, h("thead", h("tr", COLUMNS.map(heading))), h("tbody", equal.map(line)))),
+    h(
+      "div.verdict",
+      { class: equal.includes(false) && "leaking" },
+      h("div.figure", `${equal.filter(Boolean).length} / ${count}`),
+      h("p", { "aria-live": "polite" }, h("span", view.t(mask ? "says_on" : "says_off", { count: labels.length }))),
+    ),
+  ];
+}
+
+export function table(view) {
+  const { labels, answers, passes } = view.data;
+  return {
+    columns: COLUMNS.filter((name) => name !== "sign").map((name) => view.plain(name)),
+    rows: passes.separate.map((separate, row) => [labels.slice(0, row + 1).join(" "), answers[row], separate, passes.together.at(row)]),
+  };
+}

@@ -1,0 +1,177 @@
+"""What the causal mask and the padding mask keep apart, shown by running the model with each and without it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from .messages import InputError
+from .tap import Head, Switches, Tap, recording
+from .transformer import PAD, padding_mask
+from .translator import Sentence, Translator
+
+ROUNDING = 1e-5
+"""Probabilities closer than this differ only in the order that their sums were taken."""
+MOST_PASSES = 10
+MOST_REPLACEMENT_TOKENS = 8
+
+
+def future_share(weights: Tensor) -> Tensor:
+    """How much of each query's weight goes to keys after it."""
+    return weights.triu(diagonal=1).sum(dim=-1)
+
+
+def multiplied_by_zero(scaled: Tensor) -> dict[str, Tensor]:
+    """The wrong way to mask: later scores become 0 instead of −∞."""
+    mask = torch.ones(scaled.shape[-2:]).tril()
+    masked = scaled * mask
+    weights = masked.softmax(dim=-1)
+    return {"mask": mask, "masked": masked, "weights": weights, "future": future_share(weights)}
+
+
+def token_probabilities(logits: Tensor, target_ids: Sequence[int]) -> Tensor:
+    """What each position gives to the token that it should predict."""
+    return logits.softmax(dim=-1)[range(len(target_ids)), target_ids]
+
+
+def leakiest(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> Head:
+    """The decoder head that spends most weight on the future once the mask is off."""
+    config, trace = translator.model.config, translator.trace(sentence, target_ids, Switches(mask=False))
+    heads = [head for head in config.all_heads() if head.site in config.sites()["decoder"]]
+    return max(heads, key=lambda head: float(future_share(trace[f"{head.site}.weights"][0, head.number]).sum()))
+
+
+class _Decoder:
+    """Teacher-forced passes over one sentence, which is encoded once."""
+
+    def __init__(self, translator: Translator, sentence: Sentence) -> None:
+        self.model, self.source = translator.model, torch.tensor([sentence.ids])
+        self.memory = self.model.encode(self.source)
+
+    def logits(self, ids: Sequence[int], mask: bool, rows: Sequence[int]) -> Tensor:
+        x = self.model.decode(torch.tensor([ids]), self.memory, self.source, Tap(Switches(mask=mask)))
+        return self.model.logits(x[0, rows])
+
+
+def read_replacement(translator: Translator, sentence: Sentence, typed: str) -> tuple[int, ...]:
+    try:
+        ids = translator.read_target(sentence, typed)[:-1]
+    except InputError:
+        ids = ()
+    if not 1 <= len(ids) <= MOST_REPLACEMENT_TOKENS:
+        raise InputError("masks.edit.not_a_word", limit=MOST_REPLACEMENT_TOKENS)
+    return ids
+
+
+@dataclass(frozen=True)
+class EditEffect:
+    before: list[str]
+    """Each position's likeliest next token."""
+    after: list[str]
+    moved: Tensor
+    """How much of each position's probability went to other tokens: the total variation distance."""
+    earlier_moved: int
+    """How many of the positions before the edit moved at all."""
+    earlier_most: float
+
+
+@torch.inference_mode()
+def edit_effects(
+    translator: Translator, sentence: Sentence, read: Sequence[int], position: int, replacement: Sequence[int]
+) -> dict[bool, EditEffect]:
+    """Replace the token at `position` of what the decoder reads, with the mask on (True) and off (False)."""
+    decoder, rows = _Decoder(translator, sentence), list(range(len(read)))
+    edited = [*read[:position], *replacement, *read[position + 1 :]]
+    edited_rows = [row if row < position else row + len(replacement) - 1 for row in rows]
+
+    def likeliest(probabilities: Tensor) -> list[str]:
+        return [translator.tokenizer.labels([id_])[0] for id_ in probabilities.argmax(dim=-1).tolist()]
+
+    def effect(mask: bool) -> EditEffect:
+        before = decoder.logits(read, mask, rows).softmax(dim=-1)
+        after = decoder.logits(edited, mask, edited_rows).softmax(dim=-1)
+        moved = (after - before).abs().sum(dim=-1) / 2
+        moved[moved < ROUNDING] = 0
+        earlier = moved[:position]
+        return EditEffect(
+            likeliest(before), likeliest(after), moved, int(earlier.count_nonzero()), float(earlier.max())
+        )
+
+    return {mask: effect(mask) for mask in (True, False)}
+
+
+@dataclass(frozen=True)
+class Passes:
+    """The probability of each of the target's first tokens, found in two ways."""
+
+    separate: Tensor
+    together: Tensor
+    equal: Tensor
+
+
+@torch.inference_mode()
+def compare_passes(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> dict[bool, Passes]:
+    """One pass over the whole target, beside a pass per position that is given nothing later. Mask on and off."""
+    decoder, read = _Decoder(translator, sentence), translator.decoder_input(sentence, target_ids)
+    wanted = target_ids[:MOST_PASSES]
+    rows = list(range(len(wanted)))
+
+    def passes(mask: bool) -> Passes:
+        one_each = torch.cat([decoder.logits(read[: row + 1], mask, [row]) for row in rows])
+        separate = token_probabilities(one_each, wanted)
+        together = token_probabilities(decoder.logits(read, mask, rows), wanted)
+        return Passes(separate, together, (separate - together).abs() < ROUNDING)
+
+    return {mask: passes(mask) for mask in (True, False)}
+
+
+@dataclass(frozen=True)
+class PaddedBatch:
+    """Two sentences through the encoder. The matrices are the shorter one's, in the head that padding draws most."""
+
+    labels: list[list[str]]
+    lengths: list[int]
+    shorter: int
+    head: Head
+    weights: dict[str, Tensor]
+    """(real tokens, keys): run `alone`, in the batch `masked`, and in the batch `unmasked`."""
+    mask: Tensor
+    wasted: float
+    """The share of that head's weight that goes to padding without the mask."""
+    drift: dict[str, float]
+    """The most that any number of the encoder's output differs from the run alone."""
+
+
+def _without_masks(name: str, tensor: Tensor) -> Tensor:
+    return torch.zeros_like(tensor) if name.endswith(".mask") else tensor
+
+
+@torch.inference_mode()
+def padded_batch(translator: Translator, *sentences: Sentence) -> PaddedBatch:
+    model, lengths = translator.model, [len(sentence.ids) for sentence in sentences]
+    batch = pad_sequence([torch.tensor(sentence.ids) for sentence in sentences], batch_first=True, padding_value=PAD)
+    shorter, real = lengths.index(min(lengths)), min(lengths)
+    taps = {"alone": recording(), "masked": recording(), "unmasked": recording(edit=_without_masks)}
+    outputs = {
+        name: model.encode(batch[[shorter], :real], tap)[0] if name == "alone" else model.encode(batch, tap)[shorter]
+        for name, tap in taps.items()
+    }
+
+    def weights(name: str, head: Head) -> Tensor:
+        return taps[name].trace()[f"{head.site}.weights"][0 if name == "alone" else shorter, head.number, :real].clone()
+
+    heads = [head for head in model.config.all_heads() if head.site in model.config.sites()["encoder"]]
+    wasted = {head: float(weights("unmasked", head)[:, real:].sum()) / real for head in heads}
+    head = max(heads, key=wasted.__getitem__)
+    return PaddedBatch(
+        labels=[translator.tokenizer.labels(row) for row in batch.tolist()],
+        lengths=lengths,
+        shorter=shorter,
+        head=head,
+        weights={name: weights(name, head) for name in taps},
+        mask=padding_mask(batch)[shorter, 0].expand(real, -1),
+        wasted=wasted[head],
+        drift={name: float((output[:real] - outputs["alone"]).abs().max()) for name, output in outputs.items()},
+    )

@@ -1,0 +1,114 @@
+"""Self-attention in six steps."""
+
+import math
+from typing import Any
+
+from model.attention import PAPER_VECTORS, before_and_after, paper_example, projection_terms, read_pair, telling_cell
+from model.heads import most_telling
+from model.messages import InputError
+from model.tap import Head
+from model.transformer import attention
+from pages.ui import params
+from pages.ui.heads import axes, habits_of, head_name, place, telling_head
+from pages.ui.layer import chosen_head, layer_data, stamp
+from pages.ui.memory import recall
+from pages.ui.run import Run, current_run, head_id, translator
+from pages.ui.sections import Outcome, Question, check_yourself, formula_and_code, mistake, try_it
+from pages.ui.text import problem
+from pages.ui.view import figure
+
+WIDTHS = (4, 16, 64, 256)
+ABOUT_EQUAL = 0.1
+
+run = current_run()
+normal = Run(run.sentence)
+model, labels = translator().model, run.sentence.labels
+sizes: dict[str, Any] = {"d_model": model.config.d_model, "d_k": model.config.d_k}
+
+
+def stage(of: Run, head: Head, name: str = "weights") -> Any:
+    return of.trace[f"{head.site}.{name}"][0, head.number]
+
+
+openings = {kind: telling_head(run, kind) for kind in ("encoder", "decoder")}
+head = chosen_head(openings)
+kind, _ = place(head.site)
+figure(
+    "attention/steps",
+    "attention.steps",
+    **layer_data(run, head, openings, "input", "v", "heads"),
+    query=telling_cell(stage(normal, openings[kind]), axes(run, kind)[0])[0],
+    projections=projection_terms(model, head.site, 2),
+)
+figure("attention/matrices", "attention.matrices", stamp=stamp(run, head))
+
+typed = {name: params.text(name, default) for name, default in PAPER_VECTORS.items()}
+paper: dict[str, Any] = {"d_k": params.option("d_k", 64, WIDTHS), "scale": run.switches.scale}
+try:
+    worked, refusal = paper_example(**{name: read_pair(name, text) for name, text in typed.items()}, **paper), None
+except InputError as error:
+    worked, refusal = {}, problem(error)
+figure("attention/paper", "attention.paper", defaults=PAPER_VECTORS, widths=WIDTHS, problem=refusal, **paper, **worked)
+
+before, after = recall(before_and_after, translator(), run.sentence, run.target.ids)
+figure(
+    "attention/learned",
+    "attention.learned",
+    stages=[
+        {"weights": one.weights[head.site], "peaks": one.peaks[head.site], "probability": one.token_probability}
+        for one in (before, after)
+    ],
+    site=head.site,
+)
+
+# In the first layer the scores are the same with scaling on and off, so the second experiment changes one thing only.
+first = most_telling(habits_of(normal), model.config.sites()["encoder"][:1])
+query, key = telling_cell(stage(normal, first), labels)
+forward = float(stage(normal, first)[query, key])
+cell: dict[str, Any] = {"query": labels[query], "key": labels[key], "weight": forward, "head": head_name(first)}
+setup = {"head": head_id(first), "step": 4, "positions": None, "scale": None}
+
+
+def look_back() -> Outcome:
+    back, scores = float(stage(normal, first)[key, query]), stage(normal, first, "scores")
+    answer = "same" if abs(back - forward) <= ABOUT_EQUAL else "less" if back < forward else "more"
+    return Outcome(answer, {"back": back, "score": scores[query, key], "score_back": scores[key, query]})
+
+
+def skip_scaling() -> Outcome:
+    weights = stage(normal.switched(scale=False), first)[query]
+    answer = "other" if weights[key] < weights.max() else "sharper" if weights[key] >= forward else "flatter"
+    return Outcome(answer, {"after": weights[key], "root": math.isqrt(model.config.d_k)})
+
+
+try_it("attention.mutual", setup | {"query": key, "key": query}, look_back, **cell)
+try_it("attention.skip", setup | {"query": query, "key": key, "scale": "false"}, skip_scaling, **cell)
+
+formula_and_code(
+    "attention.formula",
+    r"""\begin{gathered} \Q{Q} = X W^Q \qquad \K{K} = X W^K \qquad \V{V} = X W^V \\
+    \mathrm{Attention}(\Q{Q}, \K{K}, \V{V}) =
+    \mathrm{softmax}\!\left(\frac{\Q{Q}\K{K}^\top}{\sqrt{d_k}} + M\right) \V{V} \end{gathered}""",
+    attention,
+    worked="attention/worked",
+    stamp=stamp(run, head),
+)
+
+count = len(labels)
+mistake(
+    "attention.random",
+    even=1 / count,
+    before=before.encoder_peak,
+    after=after.encoder_peak,
+    probability_before=before.token_probability,
+    probability_after=after.token_probability,
+)
+
+d_k, score = model.config.d_k, float(stage(normal, first, "scores")[query, key])
+right, *wrong = (f"{score / by:.2f}".replace("-", "−") for by in (math.sqrt(d_k), 1, d_k, 2))
+check_yourself(
+    "attention.quiz",
+    Question("attention.quiz.count", count**2, [count, count * (count - 1), count * d_k], {"count": count}),
+    Question("attention.quiz.scaled", right, wrong, {**cell, **sizes, "score": score, "scaled": right}),
+    Question("attention.quiz.output", d_k, [1, count, count * d_k], {**cell, **sizes, "count": count}),
+)
