@@ -1,0 +1,163 @@
+// The whole Transformer, with the learner's sentence in it. Every box is a link to its lesson.
+
+import { classes, clamp, h } from "../core/dom.js";
+import { style } from "../core/style.js";
+import { entry, plain } from "../core/text.js";
+import { to } from "../core/url.js";
+import { stepper } from "../parts/controls.js";
+import { layOut } from "./layout.js";
+import { likeliest, rowsIn, strips, threads, tokenLines, tokenRows } from "./pictures.js";
+import { backdrop } from "./wires.js";
+
+await style(import.meta.url);
+
+const LESSON = { tokens: "tokens", written: "decoding", embedding: "embeddings", positions: "positions", attention: "attention", masked: "masks" };
+Object.assign(LESSON, { cross: "decoding", norm: "block", feed: "block", memory: "block", next: "decoding", heads: "heads", scaling: "scaling" });
+const SWITCH = { positions: "positions", masked: "mask", norm: "norm", feed: "feed_forward", scaling: "scale" };
+const [HEADING, PADDING] = [23, 6];
+
+const px = ({ x, y, width, height }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+const stepOf = (view) => view.index("step", view.data.written.length, view.data.opening);
+
+/** Per side: how many rows exist at this step, and which is lit. */
+function progress(view) {
+  const { encoder, decoder, cross, switches } = view.data;
+  const step = stepOf(view);
+  const weights = cross.at(step).data;
+  const read = weights.indexOf(Math.max(...weights));
+  const state = { step, read, encoder: { shown: encoder.labels.length, lit: read }, decoder: { shown: switches.mask ? step + 1 : decoder.labels.length, lit: step } };
+  const { side, row } = view.local;
+  if (row != null && row < state[side].shown) state[side].lit = row;
+  return state;
+}
+
+function picture(view, { side, kind }, width, rows, step, wide) {
+  const { cross, next, [side]: lane } = view.data;
+  if (kind === "tokens" || kind === "written") return (wide ? tokenRows : tokenLines)(lane.labels, width, rows);
+  if (kind === "attention" || kind === "masked") return threads(lane.attention, width, rows);
+  if (kind === "cross") return strips(cross, width, rows, "weight", 1);
+  if (kind === "feed") return strips(lane.hidden, width, rows, "weight", lane.hidden.extent / 2);
+  if (kind === "next") return likeliest(next.labels[step], next.probabilities.at(step), next.written.at(step), width, rows);
+  const values = kind === "memory" ? lane.output : lane[kind];
+  return strips(values, width, rows, "signed", kind === "positions" ? 1.3 : 0.7 * values.extent);
+}
+
+function facts(view, side) {
+  const { sizes, head, [side]: lane } = view.data;
+  return { ...sizes, head: head + 1, rows: lane.labels.length, layer: lane.layer + 1, shown: lane.embedding.shape[1], units: lane.hidden.shape[1] };
+}
+
+const isOff = (view, kind) => view.data.switches[SWITCH[kind]] === false;
+const nameOf = (view, kind) => view.plain(`boxes.${kind}.name`, view.data.sizes);
+
+function linkProps(view, side, kind, off = isOff(view, kind)) {
+  const [enter, leave] = [() => view.update({ side, kind }), () => view.update({ kind: null, row: null })];
+  const link = to(LESSON[kind]);
+  return {
+    ...link,
+    class: classes({ [side]: true, "is-off": off }),
+    "data-box": `${side}.${kind}`,
+    "aria-label": [plain(`shell.kinds.${side}`), nameOf(view, kind), off && view.plain("off")].filter(Boolean).join(plain("shell.comma")),
+    onpointerenter: (event) => event.pointerType === "mouse" && enter(),
+    onpointerleave: leave,
+    onfocus: (event) => (link.onfocus(event), event.target.matches(":focus-visible") && enter()),
+    onblur: leave,
+  };
+}
+
+function normBox(view, place) {
+  const { width, height } = place;
+  const label = nameOf(view, "norm") + (isOff(view, "norm") ? ` · ${view.plain("off")}` : "");
+  // Chinese stands upright in a column, where English is turned on its side.
+  const upright = height > width && view.language === "zh";
+  const characters = [...label.replaceAll(" ", "")];
+  const turn = `translate(${width / 2 - 1} ${height / 2})${height > width && !upright ? " rotate(-90)" : ""}`;
+  const text = upright ? characters.map((character, index) => h("text", { y: 15 * (index - (characters.length - 1) / 2), dy: "0.35em" }, character)) : h("text", { dy: "0.3em" }, label);
+  return h("a.box.norm", { ...linkProps(view, place.side, "norm"), style: px(place) }, h("svg", { width, height, "aria-hidden": true }, h("g", { transform: turn, "text-anchor": "middle" }, text)));
+}
+
+function pictureBox(view, place, state, wide) {
+  const { side, kind } = place;
+  const { shown, lit } = state[side];
+  const width = place.width - 2 * PADDING - 2;
+  const rows = rowsIn(place.height - HEADING - PADDING - 1, view.data[side].labels.length, shown, lit);
+  const onpointermove = (event) => {
+    const { top, height } = event.currentTarget.getBoundingClientRect();
+    view.update({ row: clamp(Math.floor((((event.clientY - top) * rows.height) / height - rows.top) / rows.pitch), 0, shown - 1) });
+  };
+  const drawn = view.memo(`${side} ${kind}`, [shown, lit, kind === "next" && state.step], () => picture(view, place, width, rows, state.step, wide));
+  return h(
+    "a.box",
+    { ...linkProps(view, side, kind), style: px(place) },
+    h("span.heading", nameOf(view, kind)),
+    h("div.picture", { style: px({ x: PADDING, y: HEADING - 1, width, height: rows.height }), onpointermove: wide && kind !== "next" ? onpointermove : null }, drawn),
+    isOff(view, kind) && h("span.badge", view.t("off")),
+  );
+}
+
+function stackHeading(view, stack) {
+  const { side } = stack;
+  const { switches, sizes } = view.data;
+  const silenced = switches.heads_off.filter(([site]) => site.startsWith(side)).length;
+  const pill = (kind, note) => h("a.pill", linkProps(view, side, kind, Boolean(note)), nameOf(view, kind), note && [" · ", note]);
+  return h(
+    "div.stack-heading",
+    { class: side, style: { ...px(stack), height: null } },
+    h("span.name", view.t(side, { layers: sizes[`${side}_layers`] })),
+    pill("heads", silenced > 0 && view.t("heads_off", { count: silenced })),
+    pill("scaling", !switches.scale && view.t("off")),
+  );
+}
+
+function wireLabel(view, state, { side, shape }) {
+  const { d_model } = view.data.sizes;
+  const count = state[side].shown;
+  if (shape === "bridge") return [h("tspan.k", "K"), ", ", h("tspan.v", "V"), ` ${count} × ${d_model}`];
+  return { ids: view.plain("ids", { count }), vectors: `${count}×${d_model}`, last: `1×${d_model}`, token: view.plain("one", {}), loop: view.plain("loop") }[shape];
+}
+
+function translation(view, step, place) {
+  const { written, opening } = view.data;
+  const first = Math.max(0, step - 15);
+  const token = (label, index) => h("bdi", { class: classes({ fresh: index === step, unwritten: index > step }), dir: "ltr" }, label);
+  return h(
+    "div.panel",
+    { style: place && px(place) },
+    h("h3", view.t("translation")),
+    h("div.sentence", first > 0 && h("bdi", "⋯"), written.map(token).slice(first, first + 16)),
+    h("div.controls", stepper(view, { count: written.length, value: opening, milliseconds: 900 })),
+  );
+}
+
+function caption(view, { step, read }) {
+  const { side, kind } = view.local;
+  const { encoder, decoder, written, next, switches, altered, blind, places } = view.data;
+  if (kind) {
+    const opens = view.t("opens", { place: places[LESSON[kind]] ?? 0, lesson: plain(`${LESSON[kind]}.name`) });
+    return [view.t(`boxes.${kind}.does`, facts(view, side)), " ", h("strong.opens", opens)];
+  }
+  const values = { step: step + 1, last: decoder.labels[step], source: encoder.labels[read], token: written[step], probability: next.probabilities.at(step, next.written.at(step)) };
+  const aside = !switches.mask ? "unmasked" : altered ? "altered" : "key";
+  return [view.t(blind ? "blind_step" : step ? "step" : "first_step", values), " ", h("span", { class: altered ? "off" : "muted" }, view.t(aside))];
+}
+
+export default function (view) {
+  const { sizes, switches } = view.data;
+  const [layout, state] = [view.memo("layout", [], () => layOut(view.width)), progress(view)];
+  const layers = { encoder: sizes.encoder_layers, decoder: sizes.decoder_layers };
+  const lane = ({ boxes, stack, plus }) => {
+    const drawn = boxes.map((place) => (place.kind === "norm" ? normBox(view, place) : pictureBox(view, place, state, layout.wide)));
+    const cut = !switches.residual && h("span.badge.cut", { style: { left: `${stack.x + 24}px`, top: `${stack.bottom - 15}px` } }, view.t("residual_off"));
+    return [drawn.slice(0, 3), h("span.plus", { style: { left: `${plus[0] - 10}px`, top: `${plus[1] - 10}px` } }, "+"), stackHeading(view, stack), drawn.slice(3), cut];
+  };
+  const wires = { width: view.width, layers, residual: switches.residual, step: state.step, label: (wire) => wireLabel(view, state, wire) };
+  const [panel, words] = [translation(view, state.step, layout.panel), h("p.caption", caption(view, state))];
+  const flow = h("div.flow", { style: { height: `${layout.height}px` } }, view.memo("backdrop", [state.step], () => backdrop(layout, wires)), layout.wide && panel, layout.lanes.map(lane));
+  return h("div.overview", { class: layout.wide ? "across" : "down" }, layout.wide ? [flow, words] : [panel, flow, words]);
+}
+
+export function table(view) {
+  const { decoder, next } = view.data;
+  const rows = next.labels.flatMap((labels, step) => labels.map((label, place) => [step + 1, decoder.labels[step], label, next.logits.at(step, place), next.probabilities.at(step, place)]));
+  return { columns: entry(`${view.key}.columns`), rows };
+}

@@ -1,0 +1,101 @@
+// The small pictures inside the diagram's boxes. In each, a row is a token.
+// They take `rows`: { count, shown, lit, pitch, top }, of which the first `shown` exist at this step.
+
+import { clamp, h, range } from "../core/dom.js";
+import { Tensor } from "../core/tensor.js";
+import { percent } from "../core/text.js";
+import { fitted, textWidth } from "../parts/measure.js";
+import { pixels } from "../parts/pixels.js";
+
+const TALLEST_ROW = 22;
+const LEAST_LABEL = 10.5;
+const STRENGTHS = 8;
+const FAINTEST = 0.05;
+
+export function rowsIn(height, count, shown, lit) {
+  const pitch = Math.min(TALLEST_ROW, height / count);
+  return { count, shown, lit, pitch, top: (height - pitch * count) / 2, height };
+}
+
+const centreOf = ({ top, pitch }, row) => top + (row + 0.5) * pitch;
+const canvas = (width, { height }, ...children) => h("svg", { width, height, "aria-hidden": true }, children);
+const outline = (width, { top, pitch, lit }) => h("rect.lit", { x: -1, y: top + lit * pitch, width: width + 2, height: Math.max(2, pitch), rx: 2 });
+const waiting = (width, rows) => rows.pitch > 4 && h("path.waiting", { d: range(rows.count).slice(rows.shown).map((row) => `M0 ${centreOf(rows, row)}h${width}`).join("") });
+
+/** Vectors as strips, or weights as a heatmap. */
+export function strips(values, width, rows, scale, max = values.extent) {
+  const { shown, pitch, top } = rows;
+  const known = shown < values.length ? new Tensor(values.data.subarray(0, shown * values.shape[1]), [shown, values.shape[1]]) : values;
+  const gaps = pitch > 7 && h("path.gaps", { d: range(shown + 1).map((row) => `M0 ${top + row * pitch}h${width}`).join("") });
+  const style = { top: `${top}px`, width: `${width}px`, height: `${shown * pitch}px` };
+  return [pixels(known, { scale, max, style }), canvas(width, rows, gaps, waiting(width, rows), outline(width, rows))];
+}
+
+/** Attention as threads from each key on the left to the queries on the right that read it. */
+export function threads(weights, width, rows) {
+  const [left, right] = [3, width - 3];
+  const bundle = (queries) => {
+    const paths = range(STRENGTHS).map(() => "");
+    for (const query of queries) {
+      weights.at(query).data.forEach((weight, key) => {
+        const [from, to] = [centreOf(rows, key), centreOf(rows, query)];
+        if (weight >= FAINTEST) paths[Math.min(STRENGTHS - 1, Math.floor(weight * STRENGTHS))] += `M${left} ${from}C${width / 2} ${from} ${width / 2} ${to} ${right} ${to}`;
+      });
+    }
+    const thickest = clamp(rows.pitch / 2, 1.5, 6);
+    return paths.map((d, strength) => h("path", { d, "stroke-width": (thickest * (strength + 1)) / STRENGTHS, "stroke-opacity": Math.min(1, 0.45 + strength / 6) }));
+  };
+  const dots = (row) => [left, right].map((cx) => h("circle", { class: row >= rows.shown && "waiting", cx, cy: centreOf(rows, row), r: 2.2 }));
+  return canvas(width, rows, h("g.threads", bundle(range(rows.shown))), h("g.threads.lit", bundle([rows.lit])), rows.pitch > 6 && range(rows.count).map(dots));
+}
+
+/** Each token beside its row. Where they do not all fit, those around the lit one. */
+export function tokenRows(labels, width, rows) {
+  const room = Math.min(rows.count, Math.floor(rows.height / LEAST_LABEL));
+  const slots = rowsIn(rows.height, room, room, 0);
+  const first = clamp(rows.lit - Math.floor(room / 2), 0, rows.count - room);
+  const size = clamp(slots.pitch, 11, 14);
+  const label = (slot) => {
+    const [row, y] = [first + slot, centreOf(slots, slot)];
+    if (row >= rows.shown) return h("path.waiting", { d: `M4 ${y}h${width - 8}` });
+    const more = row !== rows.lit && ((slot === 0 && row > 0) || (slot === room - 1 && row < rows.count - 1));
+    const text = h("text", { class: row === rows.lit && "chosen", x: width - 5, y, dy: "0.36em", "text-anchor": "end" }, more ? "⋯" : fitted(labels[row], width - 10, size));
+    return [row === rows.lit && h("rect.band", { y: y - slots.pitch / 2 - 0.5, width, height: slots.pitch + 1, rx: 4 }), text];
+  };
+  return canvas(width, rows, h("g", { style: { "font-size": `${size}px` } }, range(room).map(label)));
+}
+
+/** The same as running text, for a box too low to give each token a row. It keeps the lines around the lit token. */
+export function tokenLines(labels, width, rows) {
+  let [x, line] = [0, 0];
+  const placed = labels.slice(0, rows.shown).map((label) => {
+    const text = fitted(label, width - 6, 12);
+    const wide = textWidth(text, 12) + 6;
+    if (x + wide > width) [x, line] = [0, line + 1];
+    x += wide + 2;
+    return { text, wide, line, x: x - wide - 2 };
+  });
+  const room = Math.floor(rows.height / 20);
+  const first = clamp(placed[rows.lit].line - 1, 0, Math.max(0, line + 1 - room));
+  const chip = (token, row) => {
+    const y = (token.line - first) * 20;
+    const text = h("text", { class: row === rows.lit && "chosen", x: token.x + 3, y: y + 13 }, token.text);
+    return token.line >= first && token.line < first + room && [h("rect", { class: row === rows.lit ? "band" : "token-back", x: token.x, y, width: token.wide, height: 18, rx: 4 }), text];
+  };
+  return canvas(width, rows, h("g", { style: { "font-size": "12px" } }, placed.map(chip)));
+}
+
+/** The likeliest next tokens, each over a bar as long as its probability. */
+export function likeliest(labels, probabilities, written, width, { height }) {
+  const pitch = height / labels.length;
+  const row = (label, place) =>
+    h(
+      "g",
+      { class: place === written && "written", transform: `translate(0 ${place * pitch})` },
+      h("text", { x: 1, y: pitch - 12 }, fitted(label, width - 48, 14)),
+      h("text", { x: width - 1, y: pitch - 12, "text-anchor": "end" }, percent(probabilities.at(place))),
+      h("rect.token-back", { y: pitch - 8, width, height: 5, rx: 2 }),
+      h("rect.share", { y: pitch - 8, width: Math.max(1.5, width * probabilities.at(place)), height: 5, rx: 2 }),
+    );
+  return canvas(width, { height }, h("g.likeliest", labels.map(row)));
+}

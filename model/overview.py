@@ -1,0 +1,43 @@
+"""One run, made small enough to draw inside the boxes of a diagram."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from .tap import Trace
+
+COLUMNS = 16
+"""How many of a vector's numbers a box has room for."""
+
+
+@dataclass(frozen=True)
+class Lane:
+    """The encoder or the decoder. Every tensor has a row for each token."""
+
+    labels: Sequence[str]
+    layer: int
+    """Where `attention` and `hidden` come from, counted from 0."""
+    embedding: Tensor
+    positions: Tensor
+    attention: Tensor
+    """Self-attention weights, averaged over the heads."""
+    hidden: Tensor
+    output: Tensor
+
+
+def thinned(vectors: Tensor, columns: int = COLUMNS) -> Tensor:
+    """Evenly spaced dimensions, as they are: an average of neighbours would be a number that the model never had."""
+    return vectors[:, :: max(1, vectors.size(1) // columns)]
+
+
+def lane(trace: Trace, side: str, layer: int, labels: Sequence[str]) -> Lane:
+    return Lane(
+        labels,
+        layer,
+        embedding=thinned(trace[f"{side}.embedding"][0]),
+        positions=thinned(trace[f"{side}.positions"]),
+        attention=trace[f"{side}.{layer}.self.weights"][0].mean(dim=0),
+        hidden=thinned(trace[f"{side}.{layer}.feed.hidden"][0], 2 * COLUMNS),
+        output=thinned(trace[f"{side}.output"][0]),
+    )
