@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from model.context import mixers, repeated, window_average
+from model.embeddings import KINDS, NEIGHBOURS, flatten, look_up, neighbourhoods, vocabulary
+from model.tap import ALL_ON
+from model.transformer import Config, Transformer
+from tests.headless import show
+
+
+def cosines(**params):
+    return {
+        name: mixed["cosine"] for name, mixed in show("embeddings", **params)["embeddings.context"]["mixed"].items()
+    }
+
+
+def test_one_hot_times_the_matrix_is_the_row_even_at_its_edges(translator):
+    embedding = translator.model.embedding
+    ids = [0, 1, 700, 700, embedding.num_embeddings - 1]
+    found = look_up(translator, ids)
+    assert torch.equal(found.product, embedding(torch.tensor(ids)))
+    assert torch.equal((found.one_hot[..., None] * found.rows).sum(dim=1), found.product)
+    assert found.nearby[found.one_hot == 1].tolist() == ids
+
+
+def test_the_worked_sum_is_what_the_encoder_is_given():
+    shown = show("embeddings")["embeddings.formula"]
+    by_hand = (shown["one_hot"][..., None] * shown["rows"]).sum(dim=1) * shown["d_model"] ** 0.5
+    torch.testing.assert_close(shown["scaled"], by_hand)
+
+
+@settings(max_examples=15)
+@given(st.data())
+def test_neighbours_are_the_nearest_of_each_kind(translator, data):
+    matrix, kinds = translator.model.embedding.weight.detach(), vocabulary(translator).kinds
+    centre = data.draw(st.integers(0, len(matrix) - 1))
+    found, theirs = neighbourhoods(translator, [centre]), torch.cosine_similarity(matrix[centre], matrix, dim=-1)
+    others = torch.arange(len(matrix)) != centre
+    best = [theirs[others & (kinds == number)].topk(NEIGHBOURS[kind]).values for number, kind in enumerate(KINDS)]
+    assert found.ids[0, 0] == centre
+    torch.testing.assert_close(found.cosines[0], theirs[found.ids[0]])
+    torch.testing.assert_close(found.cosines[0, 1:], torch.cat(best).sort(descending=True).values)
+
+
+def test_the_map_is_the_first_two_principal_components():
+    vectors = torch.randn(19, 7, generator=torch.Generator().manual_seed(0)) + 3
+    points, kept = flatten(vectors)
+    variances = np.linalg.eigvalsh(np.cov(vectors.numpy().T))[::-1]
+    assert points.var(dim=0).tolist() == pytest.approx(variances[:2], rel=1e-4)
+    assert float(kept) == pytest.approx(variances[:2].sum() / variances.sum(), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("word", "alike"), [("Monday", "▁Friday"), ("father", "▁mother"), ("dog", "狗"), ("猫", "▁cat")]
+)
+def test_tokens_that_are_used_alike_are_neighbours_in_both_languages(translator, word, alike):
+    found = neighbourhoods(translator, translator.tokenizer.encode(word))
+    assert alike in [vocabulary(translator).labels[id_] for id_ in found.ids[0]]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_experiment_names_the_nearest_token_which_the_figure_has_not_shown(translator, lang):
+    shown, known = show("embeddings", lang=lang, tried="embeddings.try"), vocabulary(translator)
+    asked, matrix = shown["embeddings.try"]["setup"]["token"], translator.model.embedding.weight
+    row = matrix[shown["embeddings.lookup"]["ids"][asked]]
+    nearest = int(torch.cosine_similarity(row, matrix, dim=-1).topk(2).indices[1])
+    assert shown["embeddings.try"]["result"][1]["nearest"] == known.labels[nearest]
+    assert shown["embeddings.try"]["answer"] == KINDS[known.kinds[nearest]]
+    assert asked != shown["embeddings.lookup"]["opening"]
+
+
+def test_a_word_that_is_too_long_is_refused_and_the_figure_stays():
+    shown = show("embeddings", word="the " * 200, near=-1)["embeddings.neighbours"]
+    assert "200 tokens" in shown["problem"][1]["text"] and shown["word"] is None
+
+
+@pytest.mark.parametrize("example", ["saw", "flower"])
+def test_only_mixers_that_see_more_than_the_token_tell_its_two_uses_apart(example):
+    found = cosines(example=example)
+    assert [found["embedding"], found["per_token"]] == pytest.approx([1, 1])
+    assert max(found[name] for name in ("window1", "input", "attention", "encoder")) < 0.999
+
+
+def test_without_positions_attention_cannot_tell_them_apart_but_a_window_can():
+    found = cosines(positions=False)
+    assert [found["input"], found["attention"], found["encoder"]] == pytest.approx([1, 1, 1])
+    assert found["window1"] < 0.999
+    assert show("embeddings", tried="embeddings.order")["embeddings.order"]["answer"] == "same"
+
+
+def test_only_attention_feels_a_distant_word(translator):
+    one, other = (
+        mixers(translator.model, translator.read(f"I saw a saw in the old {place}.").ids, ALL_ON)
+        for place in ("house", "car")
+    )
+    assert [name for name in one if not torch.allclose(one[name][3], other[name][3], atol=1e-5)] == [
+        "attention",
+        "encoder",
+    ]
+
+
+def test_the_models_own_rows_are_those_of_its_run(translator):
+    sentence = translator.read("I saw a saw.")
+    trace, mixed = translator.trace(sentence, [1]), mixers(translator.model, sentence.ids, ALL_ON)
+    assert torch.equal(mixed["attention"], trace["encoder.0.self.normed"][0])
+    assert torch.equal(mixed["encoder"], trace["encoder.output"][0])
+
+
+def test_a_window_averages_what_lies_inside_the_sentence():
+    assert window_average(torch.tensor([[1.0], [2], [6]]), 1).flatten().tolist() == [1.5, 3, 4]
+    assert window_average(torch.tensor([[1.0], [2], [6]]), 3).flatten().tolist() == [3, 3, 3]
+
+
+def test_the_longest_repeated_token_is_compared():
+    assert repeated([5, 7, 5, 7, 7], ["a", "saw", "a", "saw", "saw"]) == (1, 3)
+    assert repeated([5, 7], ["a", "saw"]) is None
+
+
+@pytest.mark.parametrize("size", [50, 500])
+def test_a_larger_vocabulary_adds_rows_and_no_columns(size):
+    model = Transformer(Config(size, d_model=8, heads=2, encoder_layers=1, decoder_layers=1, d_ff=8))
+    assert model.embedding.weight.shape == (size, 8)
+    assert mixers(model, [3, 4, 5], ALL_ON)["embedding"].shape == (3, 8)
