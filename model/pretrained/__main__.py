@@ -1,0 +1,44 @@
+"""Fetches models ahead of a class: `python -m model.pretrained gpt2 bert`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from tqdm import tqdm
+
+from ..messages import InputError
+from .catalogue import MODELS, Spec
+from .store import FOLDER_VARIABLE, download, find
+
+
+def fetch(spec: Spec, again: bool) -> None:
+    if again or not find(spec):
+        with tqdm(desc=spec.repo, total=spec.megabytes * 10**6, unit="B", unit_scale=True, disable=None) as bar:
+            download(spec, lambda received: bar.update(received - bar.n), again)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    summary = f"Download models for the lesson on real models. HF_ENDPOINT names a mirror, {FOLDER_VARIABLE} a folder."
+    parser = argparse.ArgumentParser(f"python -m {__package__}", description=summary)
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"{', '.join(MODELS)} or all; none lists them")
+    parser.add_argument("--again", action="store_true", help="replace the files that are there")
+    options = parser.parse_args(arguments)
+    if unknown := set(options.models) - {*MODELS, "all"}:
+        parser.error(f"no model is called {', '.join(sorted(unknown))}: choose from {', '.join(MODELS)} or all")
+    status = 0
+    for key, spec in MODELS.items():
+        try:
+            if {key, "all"} & set(options.models):
+                fetch(spec, options.again)
+        except InputError as error:
+            print(error, file=sys.stderr)
+            status = 1
+        except KeyboardInterrupt:
+            return 130
+    for key, spec in MODELS.items():
+        print(f"{key:8} {spec.megabytes:4} MB  {local.folder if (local := find(spec)) else 'not downloaded'}")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""What the lesson on real models is built from."""

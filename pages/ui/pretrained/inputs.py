@@ -1,0 +1,43 @@
+"""The picture or the sound that a visitor gives a model."""
+
+from collections.abc import Callable
+from functools import cache
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from model.messages import ASSETS, InputError
+from model.pretrained.media import MAX_MEGABYTES, RATE, Picture, Sound, read_picture, read_sound
+
+from ..text import t
+from ..upload import upload
+
+READERS: dict[str, Callable[[bytes, str], Picture | Sound]] = {"picture": read_picture, "sound": read_sound}
+SAMPLES = {"picture": "picture.png", "sound": "sound.flac"}
+
+
+@cache
+def sample(kind: str) -> Picture | Sound:
+    return READERS[kind]((ASSETS / "samples" / SAMPLES[kind]).read_bytes(), SAMPLES[kind])
+
+
+def _newest(*files: UploadedFile | None) -> UploadedFile | None:
+    present = {file.file_id: file for file in files if file}
+    order = [file_id for file_id in st.session_state.get("media_order", []) if file_id in present]
+    order = st.session_state["media_order"] = order + [file_id for file_id in present if file_id not in order]
+    return present[order[-1]] if order else None
+
+
+def media(kind: str) -> tuple[Picture | Sound, InputError | None]:
+    """Draws the uploader. With no file, or one that is refused, the sample stands in."""
+    try:
+        recording = (
+            st.audio_input(t("pretrained.sound.record"), sample_rate=RATE, key="recording") if kind == "sound" else None
+        )
+        if not (file := _newest(recording, upload(f"pretrained.{kind}", MAX_MEGABYTES))):
+            return sample(kind), None
+        if st.session_state.get("media", [None])[0] != file.file_id:
+            st.session_state["media"] = file.file_id, READERS[kind](file.getvalue(), file.name)
+    except InputError as error:
+        return sample(kind), error
+    return st.session_state["media"][1], None
