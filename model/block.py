@@ -61,9 +61,11 @@ def firing(trace: Trace, layer: int) -> Firing:
     return Firing(hidden, fires.sum(dim=1), int((~fires.any(dim=0)).sum()), hidden.argmax(dim=1))
 
 
-def first_norm(model: Transformer, layer: int) -> torch.nn.LayerNorm:
-    """The LayerNorm that follows this block's attention."""
-    return cast(EncoderLayer, model.encoder[layer]).after_self.norm
+def first_norm(model: Transformer, trace: Trace, layer: int) -> dict[str, Tensor]:
+    """What the LayerNorm after this block's attention divides each token by, and its learned gain and bias."""
+    norm = cast(EncoderLayer, model.encoder[layer]).after_self.norm
+    variance = trace[f"encoder.{layer}.self.added"][0].var(dim=-1, correction=0)
+    return {"divisors": (variance + norm.eps).sqrt(), "gain": norm.weight, "bias": norm.bias}
 
 
 def typical_probability(trace: Trace, target_ids: tuple[int, ...]) -> float:

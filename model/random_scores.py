@@ -11,7 +11,7 @@ DRAWS = 256
 KEYS = 8
 HISTOGRAM_BINS = 121
 HISTOGRAM_LIMIT = 60.5
-"""Bins are 1 wide and centred on whole numbers. The outermost also count what lies beyond."""
+"""Bins are 1 wide and centred on whole numbers."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _at_width(d_k: int, generator: torch.Generator) -> Width:
 
 def _scored(scores: Tensor, shown: int) -> Scored:
     weights, jacobian = scores.softmax(dim=-1), softmax_jacobian(scores)
-    counts = scores.clamp(-HISTOGRAM_LIMIT, HISTOGRAM_LIMIT).histc(HISTOGRAM_BINS, -HISTOGRAM_LIMIT, HISTOGRAM_LIMIT)
+    counts = scores.histc(HISTOGRAM_BINS, -HISTOGRAM_LIMIT, HISTOGRAM_LIMIT)
     return Scored(
         spread=scores.std().item(),
         histogram=counts / scores.numel(),

@@ -60,22 +60,19 @@ def replace_mates() -> Outcome:
 try_it("block.try", {"residual": False, "norm": None, "feed_forward": None}, switch_off_each)
 try_it("block.swap", {"mates": "second"}, replace_mates)
 
-norm = block.first_norm(model, layer)
 formula_and_code(
     "block.formula",
     r"""\begin{aligned}
-    z &= x + \mathrm{Sublayer}(x) \\
-    \mathrm{LayerNorm}(z) &= \gamma \, \frac{z - \mu}{\sqrt{\sigma^2 + \epsilon}} + \beta \\
-    \mathrm{FFN}(x) &= \max(0,\ x W_1 + b_1)\, W_2 + b_2
+    &z = x + \mathrm{Sublayer}(x) \\
+    &\mathrm{LayerNorm}(z) = \gamma \, \frac{z - \mu}{\sqrt{\sigma^2 + \epsilon}} + \beta \\
+    &\mathrm{FFN}(x) = \max(0,\ x W_1 + b_1)\, W_2 + b_2
     \end{aligned}""",
     EncoderLayer.forward,
     AddAndNorm.forward,
     FeedForward.forward,
     worked="block/worked",
     stages=stages[:4],
-    divisors=(stages[2].spread.square() + norm.eps).sqrt(),
-    gain=norm.weight,
-    bias=norm.bias,
+    **block.first_norm(model, run.trace, layer),
     **where,
 )
 

@@ -16,6 +16,7 @@ from pages.ui.view import figure
 WIDTHS = (8, 16, 32, 64, 128, 256, 512)
 BASES = (10, 100, 1000, 10_000, 100_000)
 LENGTHS = (8, 128)
+MOST_TOKENS_QUOTED = 24
 
 run = current_run()
 sentence, tokenizer, d_model = run.sentence, translator().tokenizer, translator().model.config.d_model
@@ -87,7 +88,9 @@ def read_both() -> Outcome:
     return Outcome(answer, {"off": off, "first": first, "second": second, "contrast": contrast})
 
 
-try_it("positions.try", {"positions": False}, read_both, before=sentence.text, after=other.sentence.text)
+texts = {"before": sentence.text, "after": other.sentence.text}
+pair = phrase(f"positions.try.{'quoted' if count <= MOST_TOKENS_QUOTED else 'unquoted'}", **texts)
+try_it("positions.try", {"positions": False}, read_both, pair=pair)
 
 formula_and_code(
     "positions.formula",
@@ -103,7 +106,7 @@ formula_and_code(
     **added,
 )
 
-mistake("positions.order", on=on, off=off)
+mistake("positions.order", on=on, off=off, caveat="" if moved else phrase("positions.try.unmoved"))
 
 alike = recall(positions.similarity, count, d_model)[0, -1].item()
 check_yourself(

@@ -12,18 +12,18 @@ import { switches } from "./switches.js";
 await style(import.meta.url);
 
 // For each stage: its text, and the switch that it answers to.
-const ROWS = [["input"], ["attention"], ["added", "residual"], ["normed", "norm"], ["hidden", "feed_forward"], ["fed", "feed_forward"], ["added", "residual"], ["normed", "norm"]];
+const ADD_AND_NORM = [["added", "residual"], ["normed", "norm"]];
+const ROWS = [["input"], ["attention"], ...ADD_AND_NORM, ["hidden", "feed_forward"], ["fed", "feed_forward"], ...ADD_AND_NORM];
 const RESIDUALS = [[0, 2], [3, 6]];
 const [AXIS, LOOP] = [32, 7];
+const box = (rx) => h("rect", { x: -9, y: -7, width: 18, height: 14, rx });
+const SHAPES = { input: h("circle.solid", { r: 5 }), added: [h("circle", { r: 9 }), h("path", { d: "M-5 0H5M0 -5V5" })], normed: box(7) };
 
 const isOff = (view, row) => view.data.on[ROWS[row][1]] === false;
 
 function path(view, pitch) {
   const y = (row) => (row + 0.5) * pitch;
-  const node = ([name], row) => {
-    const shape = name === "added" ? [h("circle", { r: 9 }), h("path", { d: "M-5 0H5M0 -5V5" })] : name === "input" ? h("circle.solid", { r: 5 }) : h("rect", { x: -9, y: -7, width: 18, height: 14, rx: name === "normed" ? 7 : 2 });
-    return h("g", { class: isOff(view, row) && "cut", transform: `translate(${AXIS} ${y(row)})` }, shape);
-  };
+  const node = ([name], row) => h("g", { class: isOff(view, row) && "cut", transform: `translate(${AXIS} ${y(row)})` }, SHAPES[name] ?? box(2));
   const step = (row) => h("path", { d: `M${AXIS} ${y(row)}V${y(row + 1) - 10}m-4 -5l4 5l4 -5` });
   const around = ([from, to]) =>
     h("path.residual", { class: isOff(view, to) && "cut", d: `M${AXIS} ${y(from)}H${LOOP + 8}q-8 0 -8 8V${y(to) - 8}q0 8 8 8H${AXIS - 11}m-5 -4l5 4l-5 4` });
@@ -40,10 +40,11 @@ export default function (view) {
   const row = ({ values, mean, spread }, index) => {
     const [[name], off] = [ROWS[index], isOff(view, index)];
     const strip = name === "hidden" ? { id: "unit", scale: "weight", max: values.at(token).extent / 2 } : { max };
+    const does = view.t(`${name}.${off ? "off" : "on"}`, { width: values.shape[1] });
     return h(
       "div.stage",
       { style: { height: `${pitch}px` }, "data-stage": stages[index].name },
-      h("div.label", h("strong", view.t(`${name}.name`)), " ", h("span", { class: off ? "off" : "muted" }, view.t(`${name}.${off ? "off" : "on"}`, { width: values.shape[1] }))),
+      h("div.label", h("strong", view.t(`${name}.name`)), " ", h("span", { class: off ? "off" : "muted" }, does)),
       vector(view, { values: values.at(token), height: 27, ...strip }),
       h("span.number", number(mean.at(token))),
       h("span.number", number(spread.at(token), spread.at(token) < 100 ? 2 : 0)),

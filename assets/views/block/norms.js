@@ -40,21 +40,21 @@ function chosenCell(view, sentences, features) {
 function slab(view, norm, sentences, index, cell, width) {
   const { labels, [norm]: values } = sentences[index];
   const padding = Math.max(...sentences.map((sentence) => sentence.labels.length)) - labels.length;
-  const down = clamp(Math.floor(TALLEST_SENTENCE / labels.length), 2, ROW);
+  const down = clamp(Math.floor(TALLEST_SENTENCE / labels.length), 1, ROW);
   const across = Math.floor((width - MARGIN) / values.shape[1]);
   const here = cell.sentence === index;
-  const box = norm === "layer_norm" ? here && { x: 0, y: cell.row * down, width: across * values.shape[1], height: down } : { x: cell.column * across, y: 0, width: across, height: down * labels.length };
+  const size = { width: across * values.shape[1], height: down * labels.length };
+  const box = norm === "layer_norm" ? here && { ...size, y: cell.row * down, height: down } : { ...size, x: cell.column * across, width: across };
   const label = (text, row) =>
     (down > 10 || (here && row === cell.row)) &&
     h("text", { class: here && row === cell.row && "lit", x: -6, y: (row + 0.5) * down, dy: "0.35em", "text-anchor": "end" }, fitted(text, MARGIN - 8, 12));
   const dot = here && h("circle", { cx: (cell.column + 0.5) * across, cy: (cell.row + 0.5) * down, r: 3 });
   const overlay = () => h("g.marks", labels.map(label).filter(Boolean), box && h("rect.averaged", box), dot);
   const onpick = ({ row, column }) => view.set({ feature: column, ...(index === 0 && { token: row }) });
-  const size = { width: across * values.shape[1], height: down * labels.length, square: false };
   return h(
     "div",
     { style: { "padding-left": `${MARGIN}px`, width: `${MARGIN + size.width}px` } },
-    matrix(view, { id: `${norm}${index}`, values, ...size, scale: "signed", max: MAX, numbers: false, describe: false, overlay, onpick }),
+    matrix(view, { id: `${norm}${index}`, values, ...size, square: false, scale: "signed", max: MAX, numbers: false, describe: false, overlay, onpick }),
     padding > 0 && h("div.padding", view.t("padding", { count: padding })),
   );
 }
@@ -90,7 +90,8 @@ export default function (view) {
 export function table(view) {
   const batch = view.data.batches[batchName(view)];
   const tokens = batch.labels.flatMap((labels, sentence) => labels.map((label) => [sentence + 1, label]));
-  const cells = (token, row) => range(batch.before.shape[1]).map((at) => [...token, at, batch.before.at(row, at), ...NORMS.map((norm) => batch[norm].values.at(row, at))]);
+  const cells = (token, row) =>
+    range(batch.before.shape[1]).map((at) => [...token, at, batch.before.at(row, at), ...NORMS.map((norm) => batch[norm].values.at(row, at))]);
   const [sentence, ...rest] = ["sentence", "feature", "before", ...NORMS].map((name) => view.plain(`columns.${name}`));
   return { columns: [sentence, plain("shell.token"), ...rest], rows: tokens.flatMap(cells) };
 }

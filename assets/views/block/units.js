@@ -20,10 +20,12 @@ export default function (view) {
   const grid = view.memo("grid", [token], () => new Tensor(hidden.at(token).data, [total / across, across]));
   const unitAt = ({ row, column }) => row * across + column;
   const chosen = view.index("unit", total, strongest.at(token));
-  const unit = hovered(view, "cell") ? unitAt(hovered(view, "cell")) : chosen;
+  const cell = hovered(view, "cell");
+  const unit = cell && unitAt(cell) < total ? unitAt(cell) : chosen;
   const width = view.width > 900 ? Math.round(view.width * 0.66) : view.width;
   const max = grid.extent || 1;
-  const outline = ({ left, top, across: side }) => h("rect.outline", { x: left + (chosen % across) * side - 1, y: top + Math.floor(chosen / across) * side - 1, width: side + 2, height: side + 2 });
+  const outline = ({ left, top, across: side }) =>
+    h("rect.outline", { x: left + (chosen % across) * side - 1, y: top + Math.floor(chosen / across) * side - 1, width: side + 2, height: side + 2 });
   const describe = (cell) => [view.t("unit", { unit: unitAt(cell) }), "  ", h("strong", number(grid.at(cell.row, cell.column)))];
   const items = labels.map((label, index) => ({ label, value: hidden.at(index, unit), chosen: index === token, faded: !hidden.at(index, unit) }));
   const under = (index) => percent(counts.at(index) / total);
@@ -42,7 +44,7 @@ export default function (view) {
         "div.stack.grow",
         { style: { gap: "6px" } },
         h("h3", view.t("across", { unit })),
-        h("div.scroll", { tabindex: 0, style: { "max-height": "270px" } }, bars(items, { max: Math.max(max, ...items.map(({ value }) => value)), format: number })),
+        h("div.scroll", { tabindex: 0, style: { "max-height": "310px" } }, bars(items, { max: Math.max(max, ...items.map(({ value }) => value)), format: number })),
       ),
     ),
     h("p.small.muted", !on.feed_forward && h("strong.off", view.t("unused"), " "), view.t("note", { silent })),

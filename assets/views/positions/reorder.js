@@ -60,7 +60,8 @@ function picture(view) {
   const max = outputs.before.extent / 2;
   const block = (values, left) => pixels(values, { scale: "signed", max, style: { left: `${left}px`, width: `${strip}px`, height: `${height}px` } });
   const svg = h("svg.number", { width, height, role: "img", "aria-label": view.plain("picture") }, sources.map(row));
-  return h("div.scroll", { tabindex: 0, style: { "max-height": `${HEIGHT + 4}px` } }, h("div.outputs", block(outputs.before, margin), block(outputs.after, to), svg));
+  const joined = h("div.outputs", block(outputs.before, margin), block(outputs.after, to), svg);
+  return h("div.scroll", { tabindex: 0, style: { "max-height": `${HEIGHT + 4}px` } }, joined);
 }
 
 export default function (view) {

@@ -20,6 +20,7 @@ export default function (view) {
   const rest = view.width < 760 ? view.width : view.width - side - 28;
   const axes = { rows: places, columns: places, rowTitle: title, columnTitle: title };
   const heatmap = matrix(view, { values, ...axes, scale, max: 1, width: side, height: 390, mark: { row: chosen }, onpick: ({ row }) => view.set({ from: row }) });
+  const profile = { width: rest, height: view.narrow ? 180 : 290, at: cell?.column ?? position, low: signed ? -1 : 0 };
   return [
     h("div.controls", slider(view, { name: "from", label: title, max: values.length - 1, value: chosen })),
     h(
@@ -29,7 +30,7 @@ export default function (view) {
         "div.stack",
         { style: { width: `${rest}px` } },
         h("h3", view.t("profile", { position })),
-        curve([...values.at(position)], { width: rest, height: view.narrow ? 180 : 290, at: cell?.column ?? position, low: signed ? -1 : 0, label: view.plain("profile", { position }) }),
+        curve([...values.at(position)], { ...profile, label: view.plain("profile", { position }) }),
         h("p.small.muted", view.t("note")),
       ),
     ),

@@ -40,7 +40,7 @@ export default function (view) {
       rows: labelled ? labels : null,
       columns: range(d_model),
       width: view.narrow ? view.width : across + (labelled ? margin : 0),
-      height: view.narrow ? 140 : 270,
+      height: view.narrow ? Math.min(220, 22 + 14 * count) : 270,
       square: false,
       scale: "signed",
       max: MAX,
@@ -49,7 +49,7 @@ export default function (view) {
       onpick: (cell) => view.set({ token: cell.row, dimension: cell.column }),
     });
     const does = isOff(name) ? h("strong.off", view.t("is_off")) : h("span.muted", view.t(`${name}.does`));
-    const heading = h("p.small", { style: { "padding-left": labelled && !view.narrow ? `${margin}px` : null } }, h("strong", view.t(`${name}.name`)), " ", does);
+    const heading = h("p.small", { style: { "padding-left": labelled && !view.narrow ? `${margin}px` : null } }, h("strong", view.t(`${name}.name`)), " · ", does);
     return [SIGNS[name] && h("span.sign", { style: { width: `${SIGN_WIDTH}px` } }, SIGNS[name]), h("div", heading, picture)];
   };
   const strip = (name) => vector(view, { label: [SIGNS[name], " ", view.t(`${name}.name`)], values: values[name].at(row), max: MAX, height: 20 });

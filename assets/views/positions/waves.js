@@ -26,22 +26,25 @@ export default function (view) {
     if (next.length) view.set({ waves: next.join(".") });
   };
   const half = view.narrow ? view.width : Math.floor((view.width - 28) / 2);
+  const each = { width: half, height: 72, at: hovered(view, "cell")?.row };
   const wave = (dimension, index) =>
     h(
       "div.wave",
       h("p.small", view.t(dimension % 2 ? "cos" : "sin", { dimension, wavelength: wavelengths.at(dimension) })),
-      curve(values.map((row) => row.at(dimension)), { width: half, height: 72, at: hovered(view, "cell")?.row, colour: `series-${index}`, label: view.plain("wave", { dimension }) }),
+      curve(values.map((row) => row.at(dimension)), { ...each, colour: `series-${index}`, label: view.plain("wave", { dimension }) }),
     );
   const axes = { rows: range(length), columns: range(d_model), rowTitle: plain("positions.axes.position"), columnTitle: plain("positions.axes.dimension") };
-  const heatmap = matrix(view, { values, ...axes, width: half, height: 350, square: false, scale: "signed", max: 1, mark: { column: waves.at(-1) }, onpick });
+  const overlay = ({ left, top, across, down }) =>
+    waves.map((dimension, index) => h("path", { d: `M${left + (dimension + 0.5) * across} ${top + length * down + 1}l5 9h-10Z`, fill: `var(--series-${index})` }));
+  const heatmap = matrix(view, { values, ...axes, width: half, height: 350, square: false, scale: "signed", max: 1, overlay, onpick });
   return [
     h(
       "div.controls",
       slider(view, { name: "length", label: view.plain("length"), min: choices.lengths[0], max: choices.lengths[1], value: length, server: true }),
-      slider(view, { name: "d_model", label: view.plain("width"), options: choices.widths, value: d_model, server: true, also: { waves: null } }),
+      slider(view, { name: "d_model", label: view.t("width"), options: choices.widths, value: d_model, server: true, also: { waves: null } }),
       slider(view, { name: "base", label: view.plain("base"), options: choices.bases, value: base, server: true, format: (value) => value.toLocaleString("en") }),
     ),
-    h("div.split", h("div", { style: { width: `${half}px` } }, heatmap, legend({ scale: "signed" })), h("div", waves.map(wave))),
+    h("div.split", h("div.stack", { style: { width: `${half}px`, gap: "16px" } }, heatmap, legend({ scale: "signed" })), h("div", waves.map(wave))),
     h("p.small.muted", view.t("note", view.data)),
   ];
 }

@@ -8,7 +8,8 @@ import { chosenWidth, widthSlider } from "./chosen.js";
 export default function (view) {
   const { d_k, scaled, unscaled, additive, vectors, additive_parameters: parameters } = chosenWidth(view);
   const strip = (name, scale) => vector(view, { label: view.t(name), values: vectors[name], scale });
-  const fact = (name, value) => h("tr", h("th", { scope: "row" }, view.t(name)), h("td.number", value));
+  const fact = ([name, value]) => h("tr", h("th", { scope: "row" }, view.t(name)), h("td.number", value));
+  const facts = (values) => h("table", h("tbody", Object.entries(values).map(fact)));
   const side = (name, strips, score, spread, count) =>
     h(
       "div.stack.grow",
@@ -16,7 +17,7 @@ export default function (view) {
       h("p", h("strong", view.t(name))),
       strips.map((name) => strip(name)),
       h("p.well.number", { style: { "margin-top": "auto" } }, view.t(`${name}_score`, { raw: unscaled.scores.at(0), d_k, score })),
-      h("table", h("tbody", fact("spread", h("strong", number(spread))), fact("parameters", count.toLocaleString("en")), fact("work", view.t(`${name}_work`, { d_k })))),
+      facts({ spread: h("strong", number(spread)), parameters: count.toLocaleString("en"), work: view.t(`${name}_work`, { d_k }) }),
     );
   return [
     h("div.controls", widthSlider(view)),
@@ -33,8 +34,9 @@ export default function (view) {
 
 export function table(view) {
   const ways = ["unscaled", "scaled", "additive"];
+  const heading = (measure, way) => `${measure} · ${plain(`scaling.ways.${way}`)}`;
   return {
-    columns: ["d_k", ...ways.map((way) => `${plain("scaling.sweep.spread")} · ${plain(`scaling.ways.${way}`)}`), `${view.plain("parameters")} · ${plain("scaling.ways.additive")}`],
+    columns: ["d_k", ...ways.map((way) => heading(plain("scaling.sweep.spread"), way)), heading(view.plain("parameters"), "additive")],
     rows: view.data.widths.map((width) => [width.d_k, ...ways.map((way) => width[way].spread), width.additive_parameters]),
   };
 }

@@ -1,7 +1,7 @@
 // What the lesson's views share through the URL: a head and one of its rows, and the toy's width.
 
 import { range } from "../core/dom.js";
-import { plain } from "../core/text.js";
+import { plain, rich } from "../core/text.js";
 import { slider } from "../parts/controls.js";
 import { chosenToken } from "../parts/selection.js";
 
@@ -33,4 +33,4 @@ export function chosenWidth(view) {
   return view.data.widths.at(index);
 }
 
-export const widthSlider = (view) => slider(view, { name: "d_k", label: plain("scaling.toy.width"), options: sizes(view), value: chosenWidth(view).d_k });
+export const widthSlider = (view) => slider(view, { name: "d_k", label: rich("scaling.toy.width"), options: sizes(view), value: chosenWidth(view).d_k });
