@@ -68,7 +68,7 @@ def lesson(run: Run) -> None:
     figure(
         "overview/diagram",
         "overview.diagram",
-        encoder=lane(trace, "encoder", 0, run.sentence.labels),
+        encoder=lane(trace, "encoder", place(telling_head(run, "encoder").site)[1], run.sentence.labels),
         decoder=lane(trace, "decoder", place(aligned.site)[1], run.decoder_labels),
         cross=trace[f"{aligned.site}.weights"][0, aligned.number],
         head=aligned.number,

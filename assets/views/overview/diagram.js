@@ -6,15 +6,28 @@ import { entry, plain } from "../core/text.js";
 import { to } from "../core/url.js";
 import { stepper } from "../parts/controls.js";
 import { layOut } from "./layout.js";
-import { likeliest, rowsIn, strips, threads, tokenLines, tokenRows } from "./pictures.js";
+import { likeliest, rowsIn, strips, threads, tokenLines, tokenRows, word } from "./pictures.js";
 import { backdrop } from "./wires.js";
 
 await style(import.meta.url);
 
-const LESSON = { tokens: "tokens", written: "decoding", embedding: "embeddings", positions: "positions", attention: "attention", masked: "masks" };
-Object.assign(LESSON, { cross: "decoding", norm: "block", feed: "block", memory: "block", next: "decoding", heads: "heads", scaling: "scaling" });
+const LESSON = {
+  tokens: "tokens",
+  embedding: "embeddings",
+  positions: "positions",
+  attention: "attention",
+  heads: "heads",
+  scaling: "scaling",
+  masked: "masks",
+  norm: "block",
+  feed: "block",
+  memory: "block",
+  written: "decoding",
+  cross: "decoding",
+  next: "decoding",
+};
 const SWITCH = { positions: "positions", masked: "mask", norm: "norm", feed: "feed_forward", scaling: "scale" };
-const [HEADING, PADDING] = [23, 6];
+const [HEADING, PADDING, HINT] = [23, 6, 380];
 
 const px = ({ x, y, width, height }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
 const stepOf = (view) => view.index("step", view.data.written.length, view.data.opening);
@@ -26,8 +39,8 @@ function progress(view) {
   const weights = cross.at(step).data;
   const read = weights.indexOf(Math.max(...weights));
   const state = { step, read, encoder: { shown: encoder.labels.length, lit: read }, decoder: { shown: switches.mask ? step + 1 : decoder.labels.length, lit: step } };
-  const { side, row } = view.local;
-  if (row != null && row < state[side].shown) state[side].lit = row;
+  const { over, row } = view.local;
+  if (over && row != null && row < state[over.side].shown) state[over.side].lit = row;
   return state;
 }
 
@@ -35,7 +48,7 @@ function picture(view, { side, kind }, width, rows, step, wide) {
   const { cross, next, [side]: lane } = view.data;
   if (kind === "tokens" || kind === "written") return (wide ? tokenRows : tokenLines)(lane.labels, width, rows);
   if (kind === "attention" || kind === "masked") return threads(lane.attention, width, rows);
-  if (kind === "cross") return strips(cross, width, rows, "weight", 1);
+  if (kind === "cross") return strips(cross, width, rows, "weight", Math.max(0.5, cross.extent));
   if (kind === "feed") return strips(lane.hidden, width, rows, "weight", lane.hidden.extent / 2);
   if (kind === "next") return likeliest(next.labels[step], next.probabilities.at(step), next.written.at(step), width, rows);
   const values = kind === "memory" ? lane.output : lane[kind];
@@ -50,8 +63,9 @@ function facts(view, side) {
 const isOff = (view, kind) => view.data.switches[SWITCH[kind]] === false;
 const nameOf = (view, kind) => view.plain(`boxes.${kind}.name`, view.data.sizes);
 
-function linkProps(view, side, kind, off = isOff(view, kind)) {
-  const [enter, leave] = [() => view.update({ side, kind }), () => view.update({ kind: null, row: null })];
+function linkProps(view, place, off = isOff(view, place.kind)) {
+  const { side, kind } = place;
+  const [enter, leave] = [() => view.update({ over: place }), () => view.update({ over: null, row: null })];
   const link = to(LESSON[kind]);
   return {
     ...link,
@@ -67,13 +81,13 @@ function linkProps(view, side, kind, off = isOff(view, kind)) {
 
 function normBox(view, place) {
   const { width, height } = place;
-  const label = nameOf(view, "norm") + (isOff(view, "norm") ? ` · ${view.plain("off")}` : "");
+  const label = isOff(view, "norm") ? view.plain("norm_off") : nameOf(view, "norm");
   // Chinese stands upright in a column, where English is turned on its side.
   const upright = height > width && view.language === "zh";
   const characters = [...label.replaceAll(" ", "")];
   const turn = `translate(${width / 2 - 1} ${height / 2})${height > width && !upright ? " rotate(-90)" : ""}`;
   const text = upright ? characters.map((character, index) => h("text", { y: 15 * (index - (characters.length - 1) / 2), dy: "0.35em" }, character)) : h("text", { dy: "0.3em" }, label);
-  return h("a.box.norm", { ...linkProps(view, place.side, "norm"), style: px(place) }, h("svg", { width, height, "aria-hidden": true }, h("g", { transform: turn, "text-anchor": "middle" }, text)));
+  return h("a.box.norm", { ...linkProps(view, place), style: px(place) }, h("svg", { width, height, "aria-hidden": true }, h("g", { transform: turn, "text-anchor": "middle" }, text)));
 }
 
 function pictureBox(view, place, state, wide) {
@@ -88,10 +102,10 @@ function pictureBox(view, place, state, wide) {
   const drawn = view.memo(`${side} ${kind}`, [shown, lit, kind === "next" && state.step], () => picture(view, place, width, rows, state.step, wide));
   return h(
     "a.box",
-    { ...linkProps(view, side, kind), style: px(place) },
+    { ...linkProps(view, place), style: px(place) },
     h("span.heading", nameOf(view, kind)),
     h("div.picture", { style: px({ x: PADDING, y: HEADING - 1, width, height: rows.height }), onpointermove: wide && kind !== "next" ? onpointermove : null }, drawn),
-    isOff(view, kind) && h("span.badge", view.t("off")),
+    isOff(view, kind) && h("span.badge", view.t(kind === "masked" ? "mask_off" : "off")),
   );
 }
 
@@ -99,46 +113,60 @@ function stackHeading(view, stack) {
   const { side } = stack;
   const { switches, sizes } = view.data;
   const silenced = switches.heads_off.filter(([site]) => site.startsWith(side)).length;
-  const pill = (kind, note) => h("a.pill", linkProps(view, side, kind, Boolean(note)), nameOf(view, kind), note && [" · ", note]);
+  const pill = (kind, off) => h("a.pill", linkProps(view, { ...stack, centre: stack.right, kind }, Boolean(off)), off || nameOf(view, kind));
   return h(
     "div.stack-heading",
     { class: side, style: { ...px(stack), height: null } },
     h("span.name", view.t(side, { layers: sizes[`${side}_layers`] })),
     pill("heads", silenced > 0 && view.t("heads_off", { count: silenced })),
-    pill("scaling", !switches.scale && view.t("off")),
+    pill("scaling", !switches.scale && view.t("scaling_off")),
   );
 }
 
 function wireLabel(view, state, { side, shape }) {
   const { d_model } = view.data.sizes;
   const count = state[side].shown;
-  if (shape === "bridge") return [h("tspan.k", "K"), ", ", h("tspan.v", "V"), ` ${count} × ${d_model}`];
-  return { ids: view.plain("ids", { count }), vectors: `${count}×${d_model}`, last: `1×${d_model}`, token: view.plain("one", {}), loop: view.plain("loop") }[shape];
+  if (shape === "query") return h("tspan.q", "Q");
+  if (shape === "bridge") return [h("tspan.k", "K"), ", ", h("tspan.v", "V"), ` ${count}×${d_model}`];
+  return { ids: view.plain("ids", { count }), vectors: `${count}×${d_model}`, last: `1×${d_model}`, token: view.plain("one"), loop: view.plain("loop") }[shape];
 }
 
 function translation(view, step, place) {
-  const { written, opening } = view.data;
-  const first = Math.max(0, step - 15);
-  const token = (label, index) => h("bdi", { class: classes({ fresh: index === step, unwritten: index > step }), dir: "ltr" }, label);
+  const { written, opening, altered } = view.data;
+  const size = place && written.join("").length < 36 ? 19 : 16;
+  const [width, height] = place ? [place.width - 24, place.height - 76] : [view.width - 24, 54];
   return h(
     "div.panel",
     { style: place && px(place) },
-    h("h3", view.t("translation")),
-    h("div.sentence", first > 0 && h("bdi", "⋯"), written.map(token).slice(first, first + 16)),
+    h("h3", view.t(altered ? "normal_translation" : "translation")),
+    view.memo("translation", [step], () => tokenLines(written, width, { height, shown: step + 1, lit: step }, size)),
     h("div.controls", stepper(view, { count: written.length, value: opening, milliseconds: 900 })),
   );
 }
 
-function caption(view, { step, read }) {
-  const { side, kind } = view.local;
-  const { encoder, decoder, written, next, switches, altered, blind, places } = view.data;
-  if (kind) {
-    const opens = view.t("opens", { place: places[LESSON[kind]] ?? 0, lesson: plain(`${LESSON[kind]}.name`) });
-    return [view.t(`boxes.${kind}.does`, facts(view, side)), " ", h("strong.opens", opens)];
-  }
-  const values = { step: step + 1, last: decoder.labels[step], source: encoder.labels[read], token: written[step], probability: next.probabilities.at(step, next.written.at(step)) };
-  const aside = !switches.mask ? "unmasked" : altered ? "altered" : "key";
-  return [view.t(blind ? "blind_step" : step ? "step" : "first_step", values), " ", h("span", { class: altered ? "off" : "muted" }, view.t(aside))];
+/** What the box under the pointer does. It lies over the other lane, so that it hides nothing of its own. */
+function hint(view, { lanes, wide }) {
+  const { over } = view.local;
+  if (!over) return null;
+  const { side, kind } = over;
+  const width = Math.min(HINT, view.width);
+  const above = side === "decoder" && wide;
+  const top = above ? lanes[1].stack.y - 6 : (wide ? lanes[0].stack.bottom : over.bottom) + 6;
+  const style = { width: `${width}px`, left: `${clamp(over.centre - width / 2, 0, view.width - width)}px`, top: `${top}px`, translate: above ? "0 -100%" : null };
+  const opens = view.t("opens", { place: view.data.places[LESSON[kind]], lesson: plain(`${LESSON[kind]}.name`) });
+  return h("div.tip", { style }, h("p", view.t(`boxes.${kind}.does`, facts(view, side))), h("strong", opens));
+}
+
+function narration(view, { step, read }) {
+  const { encoder, decoder, written, next, blind } = view.data;
+  const [last, source, token] = [decoder.labels[step], encoder.labels[read], written[step]].map(word);
+  const probability = next.probabilities.at(step, next.written.at(step));
+  return h("p.narration", view.t(blind ? "blind_step" : step ? "step" : "first_step", { step: step + 1, last, source, token, probability }));
+}
+
+function key(view, place) {
+  const { switches, altered, sizes } = view.data;
+  return h("p.key", { class: altered ? "off" : "muted", style: place && px(place) }, h("span", view.t(!switches.mask ? "unmasked" : altered ? "altered" : "key", sizes)));
 }
 
 export default function (view) {
@@ -147,13 +175,14 @@ export default function (view) {
   const layers = { encoder: sizes.encoder_layers, decoder: sizes.decoder_layers };
   const lane = ({ boxes, stack, plus }) => {
     const drawn = boxes.map((place) => (place.kind === "norm" ? normBox(view, place) : pictureBox(view, place, state, layout.wide)));
-    const cut = !switches.residual && h("span.badge.cut", { style: { left: `${stack.x + 24}px`, top: `${stack.bottom - 15}px` } }, view.t("residual_off"));
+    const cut = !switches.residual && h("span.badge", { style: { left: `${boxes[4].centre}px`, top: `${stack.bottom - 13}px` } }, view.t("residual_off"));
     return [drawn.slice(0, 3), h("span.plus", { style: { left: `${plus[0] - 10}px`, top: `${plus[1] - 10}px` } }, "+"), stackHeading(view, stack), drawn.slice(3), cut];
   };
   const wires = { width: view.width, layers, residual: switches.residual, step: state.step, label: (wire) => wireLabel(view, state, wire) };
-  const [panel, words] = [translation(view, state.step, layout.panel), h("p.caption", caption(view, state))];
-  const flow = h("div.flow", { style: { height: `${layout.height}px` } }, view.memo("backdrop", [state.step], () => backdrop(layout, wires)), layout.wide && panel, layout.lanes.map(lane));
-  return h("div.overview", { class: layout.wide ? "across" : "down" }, layout.wide ? [flow, words] : [panel, flow, words]);
+  const [panel, words, aside] = [translation(view, state.step, layout.panel), narration(view, state), key(view, layout.key)];
+  const behind = view.memo("backdrop", [state.step], () => backdrop(layout, wires));
+  const flow = h("div.flow", { style: { height: `${layout.height}px` } }, behind, layout.wide && [h("h3.entry", view.t("sentence")), panel, aside], layout.lanes.map(lane), hint(view, layout));
+  return h("div.overview", { class: layout.wide ? "across" : "down" }, layout.wide ? [flow, words] : [panel, flow, words, aside]);
 }
 
 export function table(view) {

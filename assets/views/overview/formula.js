@@ -1,9 +1,10 @@
 // The formula's numbers at the step that the diagram is on.
 
 import { h } from "../core/dom.js";
+import { word } from "./pictures.js";
 
 export default function (view) {
   const { written, probabilities, opening } = view.data;
   const step = view.index("step", written.length, opening);
-  return h("p", view.t("note", { ...view.data, step: step + 1, token: written[step], probability: probabilities.at(step) }));
+  return h("p", view.t("note", { ...view.data, step: step + 1, token: word(written[step]), probability: probabilities.at(step) }));
 }

@@ -52,7 +52,7 @@ export default function (view) {
   const oninput = ({ target }) => view.set({ find: target.value || null, term: null });
   const search = h("input", { type: "text", value: find, placeholder: view.plain("placeholder"), autocomplete: "off", oninput });
   return [
-    h("div.controls", h("label.control.wide", { "data-control": "find" }, h("span.name", view.t("search")), search), h("span.small.muted", { role: "status" }, view.t("count", { shown: terms.length, count: TERMS.length }))),
+    h("div.controls", h("label.control.wide", { "data-control": "find" }, h("span.name", view.t("search")), search), h("span.small.muted", { role: "status" }, h("span", view.t("count", { shown: terms.length, count: TERMS.length })))),
     h("div.scroll.glossary", { tabindex: 0 }, terms.length ? h("ul", terms.map(row)) : h("p.well", view.t("nothing", { find }))),
   ];
 }

@@ -9,7 +9,7 @@ const rect = (x, y, width, height) => ({ x, y, width, height, right: x + width, 
 const box = (side, kind, place) => ({ side, kind, ...place });
 
 function laneAcross(side, top, unit) {
-  const [y, height] = [top + 28, 163];
+  const [y, height] = [top + 27, 169];
   let x = 0;
   const next = (kind, gap, width) => ((x += (gap + width) * unit), box(side, kind, rect(x - width * unit, y, width * unit, height)));
   const line = (from, to, shape) => ({ side, shape, points: [[from.right, from.middle], [to.x, to.middle]], at: [from.right + 26 * unit, from.middle - 8, "middle"] });
@@ -19,18 +19,19 @@ function laneAcross(side, top, unit) {
     const [before, part, norm] = [boxes.at(-1), next(kind, index ? 18 : 70, kind === "feed" ? 94 : 118), next("norm", 10, 24)];
     const [fork, under] = [part.x - 12 * unit, part.bottom + 11];
     const residual = { side, residual: true, points: [[fork, part.middle], [fork, under], [norm.centre, under], [norm.centre, norm.bottom]] };
-    wires.push(line(before, part, !index && "vectors"), line(part, norm), residual);
+    const entering = kind === "cross" ? { ...line(before, part, "query"), at: [before.right + 9 * unit, part.middle - 7, "middle"] } : line(before, part, !index && "vectors");
+    wires.push(entering, line(part, norm), residual);
     boxes.push(part, norm);
   });
   const [left, last] = [boxes[3].x - 18 * unit, boxes.at(-1)];
   const end = side === "encoder" ? next("memory", 70, 108) : next("next", 70, 1100 - 70 - x / unit);
   wires.push({ ...line(last, end, side === "encoder" ? "vectors" : "last"), at: [last.right + 42 * unit, last.middle - 8, "middle"] });
-  const stack = { side, ...rect(left, top, last.right + 9 * unit - left, height + 45) };
+  const stack = { side, ...rect(left, top, last.right + 9 * unit - left, height + 44) };
   return { boxes: [...boxes, end], wires, stack, plus: [(embedding.right + positions.x) / 2, embedding.middle] };
 }
 
 function across(width) {
-  const lanes = SIDES.map((side, index) => laneAcross(side, 5 + index * 225, width / 1100));
+  const lanes = SIDES.map((side, index) => laneAcross(side, 5 + index * 230, width / 1100));
   const find = finder(lanes);
   const [memory, cross, next, written] = ["memory", "cross", "next", "written"].map(find);
   const [between, under] = [lanes[1].stack.y - 11, lanes[1].stack.bottom + 10];
@@ -40,7 +41,8 @@ function across(width) {
     { side: "decoder", shape: "token", points: [[next.centre, next.y], [next.centre, panel.bottom]], at: [next.centre + 8, next.y - 22, "start"] },
     { side: "decoder", shape: "loop", points: [[next.centre, next.bottom], [next.centre, under], [written.centre, under], [written.centre, written.bottom]], at: [written.centre + 12, under - 6, "start"] },
   ];
-  return { lanes, wires, panel, height: under + 2, wide: true };
+  const key = rect(0, memory.bottom + 7, lanes[0].stack.x - 16, next.y - memory.bottom - 14);
+  return { lanes, wires, panel, key, height: under + 2, wide: true };
 }
 
 function laneDown(side, x, width, top) {
@@ -48,7 +50,7 @@ function laneDown(side, x, width, top) {
   const next = (kind, gap, height, inset = 0) => ((y += gap + height), box(side, kind, rect(x + inset, y - height, width - 1.5 * inset, height)));
   const centre = x + width / 2;
   const line = (from, to, shape) => ({ side, shape, points: [[centre, from.bottom], [centre, to.y]], at: [centre + 7, from.bottom + 17, "start"] });
-  const [tokens, both] = [next(ENTRY[side], 0, 112), next("embedding", 26, 84)];
+  const [tokens, both] = [next(ENTRY[side], 0, 94), next("embedding", 26, 84)];
   const half = (kind, left) => box(side, kind, rect(left, both.y, width / 2 - 3, both.height));
   const [boxes, wires] = [[tokens, half("embedding", x), half("positions", centre + 3)], [line(tokens, both, "ids")]];
   LAYER[side].forEach((kind, index) => {

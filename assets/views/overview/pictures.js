@@ -17,6 +17,9 @@ export function rowsIn(height, count, shown, lit) {
   return { count, shown, lit, pitch, top: (height - pitch * count) / 2, height };
 }
 
+/** The mark that starts a word can wait for the lesson on tokens. */
+export const word = (label) => label.replace(/^▁(?=.)/, "");
+
 const centreOf = ({ top, pitch }, row) => top + (row + 0.5) * pitch;
 const canvas = (width, { height }, ...children) => h("svg", { width, height, "aria-hidden": true }, children);
 const outline = (width, { top, pitch, lit }) => h("rect.lit", { x: -1, y: top + lit * pitch, width: width + 2, height: Math.max(2, pitch), rx: 2 });
@@ -54,35 +57,37 @@ export function tokenRows(labels, width, rows) {
   const room = Math.min(rows.count, Math.floor(rows.height / LEAST_LABEL));
   const slots = rowsIn(rows.height, room, room, 0);
   const first = clamp(rows.lit - Math.floor(room / 2), 0, rows.count - room);
-  const size = clamp(slots.pitch, 11, 14);
+  const size = clamp(slots.pitch - 1.5, 11, 14);
   const label = (slot) => {
     const [row, y] = [first + slot, centreOf(slots, slot)];
     if (row >= rows.shown) return h("path.waiting", { d: `M4 ${y}h${width - 8}` });
     const more = row !== rows.lit && ((slot === 0 && row > 0) || (slot === room - 1 && row < rows.count - 1));
-    const text = h("text", { class: row === rows.lit && "chosen", x: width - 5, y, dy: "0.36em", "text-anchor": "end" }, more ? "⋯" : fitted(labels[row], width - 10, size));
-    return [row === rows.lit && h("rect.band", { y: y - slots.pitch / 2 - 0.5, width, height: slots.pitch + 1, rx: 4 }), text];
+    const text = h("text", { class: row === rows.lit && "chosen", x: width / 2, y, dy: "0.35em" }, more ? "⋯" : fitted(word(labels[row]), width - 4, size));
+    return [h("rect", { class: row === rows.lit ? "band" : "token-back", y: y - slots.pitch / 2 + 0.5, width, height: slots.pitch - 1, rx: 3 }), text];
   };
-  return canvas(width, rows, h("g", { style: { "font-size": `${size}px` } }, range(room).map(label)));
+  return canvas(width, rows, h("g", { "text-anchor": "middle", style: { "font-size": `${size}px` } }, range(room).map(label)));
 }
 
-/** The same as running text, for a box too low to give each token a row. It keeps the lines around the lit token. */
-export function tokenLines(labels, width, rows) {
+/** The same as running text. Where the lines do not all fit, those around the lit token. */
+export function tokenLines(labels, width, rows, size = 12) {
+  const [padding, pitch] = [size / 3, Math.round(size * 1.75)];
   let [x, line] = [0, 0];
-  const placed = labels.slice(0, rows.shown).map((label) => {
-    const text = fitted(label, width - 6, 12);
-    const wide = textWidth(text, 12) + 6;
-    if (x + wide > width) [x, line] = [0, line + 1];
-    x += wide + 2;
-    return { text, wide, line, x: x - wide - 2 };
+  const placed = labels.map((label) => {
+    const text = fitted(word(label), width - 2 * padding, size);
+    const wide = textWidth(text, size) + 2 * padding;
+    if (x && x + wide > width) [x, line] = [0, line + 1];
+    x += wide + 3;
+    return { text, wide, line, x: x - wide - 3 };
   });
-  const room = Math.floor(rows.height / 20);
-  const first = clamp(placed[rows.lit].line - 1, 0, Math.max(0, line + 1 - room));
+  const room = Math.floor((rows.height + 3) / pitch);
+  const first = clamp(placed[rows.lit].line + 1 - room, 0, line);
   const chip = (token, row) => {
-    const y = (token.line - first) * 20;
-    const text = h("text", { class: row === rows.lit && "chosen", x: token.x + 3, y: y + 13 }, token.text);
-    return token.line >= first && token.line < first + room && [h("rect", { class: row === rows.lit ? "band" : "token-back", x: token.x, y, width: token.wide, height: 18, rx: 4 }), text];
+    if (token.line < first || token.line >= first + room) return null;
+    const [y, kind] = [(token.line - first) * pitch, row === rows.lit ? "band" : row < rows.shown ? "token-back" : "waiting"];
+    const text = h("text", { class: row === rows.lit && "chosen", x: token.x + padding, y: y + (pitch - 3) / 2, dy: "0.35em" }, token.text);
+    return [h("rect", { class: kind, x: token.x, y, width: token.wide, height: pitch - 3, rx: padding }), row < rows.shown && text];
   };
-  return canvas(width, rows, h("g", { style: { "font-size": "12px" } }, placed.map(chip)));
+  return canvas(width, rows, h("g", { style: { "font-size": `${size}px` } }, placed.map(chip)));
 }
 
 /** The likeliest next tokens, each over a bar as long as its probability. */
@@ -92,7 +97,7 @@ export function likeliest(labels, probabilities, written, width, { height }) {
     h(
       "g",
       { class: place === written && "written", transform: `translate(0 ${place * pitch})` },
-      h("text", { x: 1, y: pitch - 12 }, fitted(label, width - 48, 14)),
+      h("text", { x: 1, y: pitch - 12 }, fitted(word(label), width - 48, 14)),
       h("text", { x: width - 1, y: pitch - 12, "text-anchor": "end" }, percent(probabilities.at(place))),
       h("rect.token-back", { y: pitch - 8, width, height: 5, rx: 2 }),
       h("rect.share", { y: pitch - 8, width: Math.max(1.5, width * probabilities.at(place)), height: 5, rx: 2 }),

@@ -1,0 +1,68 @@
+from playwright.sync_api import expect
+
+SENTENCE = "She gave her little brother three apples."
+
+
+def tape(visitor):
+    return visitor.settle().page.locator(".tape bdi").all_inner_texts()[1:]
+
+
+def test_stepping_moves_the_candidates_and_the_formula(visitor, translator):
+    steps, labels = (
+        visitor.open("decoding", text=SENTENCE, step=0).view("decoding.steps"),
+        translator.translate(SENTENCE).labels,
+    )
+    assert tape(visitor) == list(labels)
+    steps.get_by_role("button", name="Forward").click()
+    expect(steps.locator('.candidate[aria-pressed="true"] bdi')).to_have_text(labels[1])
+    expect(visitor.view("decoding.formula")).to_contain_text(f"Step 2 writes {labels[1]}")
+    steps.locator("select").select_option("decoder.0.cross.1")
+    assert visitor.settle().params["head"] == "decoder.0.cross.1"
+
+
+def test_a_pick_rewrites_the_rest_survives_a_reload_and_can_be_undone(visitor):
+    steps = visitor.open("decoding", text=SENTENCE, step=1).view("decoding.steps")
+    usual, candidate = tape(visitor), steps.locator("button.candidate").nth(2)
+    token = candidate.locator("bdi").inner_text()
+    candidate.press("Enter")
+    expect(steps.locator(".verdict")).to_contain_text("You picked")
+    picked = tape(visitor)
+    assert picked[:2] == [usual[0], token]
+    visitor.page.reload()
+    assert tape(visitor) == picked
+    steps.get_by_role("button", name="Undo my picks").click()
+    expect(steps.locator(".verdict")).to_contain_text("Greedy decoding")
+    assert tape(visitor) == usual
+
+
+def test_sampling_is_repeatable_from_the_link_and_safe_at_temperature_0(visitor):
+    steps = visitor.open("decoding", text=SENTENCE, temperature=3).view("decoding.steps")
+    usual = tape(visitor)
+    steps.get_by_role("button", name="Temperature").click()
+    steps.get_by_role("button", name="Seed 1").click()
+    expect(steps.locator('[data-control="seed"]')).to_contain_text("Seed 2")
+    drawn = tape(visitor)
+    assert drawn != usual and drawn == tape(visitor.open("decoding", **visitor.params))
+    steps.locator('[data-control="temperature"] input').press("Home")
+    expect(steps.locator(".verdict")).to_contain_text("At temperature 0")
+    assert tape(visitor) == usual
+
+
+def test_the_beam_widens_and_grows_step_by_step(visitor):
+    beam = visitor.open("decoding", text=SENTENCE).view("decoding.beam")
+    beam.locator('[data-control="beam"] button', has_text="5").click()
+    expect(beam.locator(".draft")).to_have_count(5)
+    beam.locator(".draft").last.click()
+    expect(beam.locator(".node.bold.ended")).to_have_count(1)
+    beam.locator('[data-control="depth"] input').press("Home")
+    expect(beam.locator(".node:not(.dropped)")).to_have_count(1 + 5)
+
+
+def test_a_typed_target_is_scored_and_kept(visitor):
+    score = visitor.open("decoding", text=SENTENCE).view("decoding.score")
+    for typed, shown in ("她吃了<b>苹果", ".yours .column"), ("the " * 129, ".problem"):
+        score.locator("input").fill(typed)
+        score.locator("input").press("Enter")
+        expect(score.locator(shown).first).to_be_visible()
+        expect(score.locator("input")).to_have_value(typed)
+        assert visitor.settle().params["target"] == typed
