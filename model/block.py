@@ -1,12 +1,9 @@
 """A sentence's vectors on their way through one encoder block."""
 
-import math
 from dataclasses import dataclass
 from typing import cast
 
-import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from .tap import Trace
 from .transformer import EncoderLayer, Transformer
@@ -66,8 +63,3 @@ def first_norm(model: Transformer, trace: Trace, layer: int) -> dict[str, Tensor
     norm = cast(EncoderLayer, model.encoder[layer]).after_self.norm
     variance = trace[f"encoder.{layer}.self.added"][0].var(dim=-1, correction=0)
     return {"divisors": (variance + norm.eps).sqrt(), "gain": norm.weight, "bias": norm.bias}
-
-
-def typical_probability(trace: Trace, target_ids: tuple[int, ...]) -> float:
-    """The geometric mean of the target tokens' probabilities, which stays readable for a sentence of any length."""
-    return math.exp(-cross_entropy(trace["logits"][0], torch.tensor(target_ids)))

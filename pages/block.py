@@ -1,7 +1,7 @@
 """Add, normalise, feed forward."""
 
 from model import block, depth, norms
-from model.change import ROUNDING
+from model.change import ROUNDING, typical_probability
 from model.messages import entry
 from model.transformer import AddAndNorm, EncoderLayer, FeedForward
 from pages.ui import params
@@ -43,10 +43,8 @@ figure(
 
 
 def switch_off_each() -> Outcome:
-    without = {
-        part: block.typical_probability(normal.switched(**{part: False}).trace, run.target.ids) for part in PARTS
-    }
-    measured = phrase("block.try.measured", normal=block.typical_probability(normal.trace, run.target.ids), **without)
+    without = {part: typical_probability(normal.switched(**{part: False}).trace, run.target.ids) for part in PARTS}
+    measured = phrase("block.try.measured", normal=typical_probability(normal.trace, run.target.ids), **without)
     return Outcome(min(without, key=without.__getitem__), {"measured": measured})
 
 

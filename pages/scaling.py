@@ -5,7 +5,7 @@ import math
 import torch
 
 from model import random_scores
-from model.heads import probability
+from model.change import typical_probability
 from model.scaling import most_sharpened, same_winners
 from model.transformer import attention
 from pages.ui import params
@@ -68,8 +68,8 @@ def switch_off() -> Outcome:
         after=after.mean(),
         sharper=(after < before).sum(),
         count=len(before),
-        probability_before=probability(on.trace, run.target.ids),
-        probability_after=probability(off.trace, run.target.ids),
+        probability_before=typical_probability(on.trace, run.target.ids),
+        probability_after=typical_probability(off.trace, run.target.ids),
     )
     change = (after - before).mean()
     answer = "same" if abs(change) < NOTICEABLE_BITS else "sharper" if change < 0 else "flatter"

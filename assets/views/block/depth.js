@@ -31,7 +31,7 @@ export default function (view) {
   const values = { normed_with, normed_without, bare_with, bare_without, alike_with, alike_without };
   const widths = view.width < 900 ? [view.width, view.width] : [0.6, 0.4].map((share) => Math.floor(share * (view.width - 28)));
   const panel = (measure, index) =>
-    h("div", h("h3", view.t(measure)), chart(view, { make: () => plot(view, measure), width: widths[index], height: 290, label: view.plain(measure) }));
+    h("div", h("h3", view.t(measure)), chart(view, { make: () => plot(view, measure), width: widths[index], height: view.narrow ? 290 : 250, label: view.plain(measure) }));
   const options = ["untrained", "trained"].map((name) => [name, view.t(name, view.data)]);
   return [
     h("div.controls", choice(view, { name: "stack", label: view.plain("stack"), options, value: stack, server: true }), switches(view)),
