@@ -17,7 +17,7 @@ from .messages import InputError
 MOST_MEGABYTES = 2
 """Of the text as UTF-8, so that the limit is the same however a file was saved."""
 MOST_MERGES = 500
-SHOWN_WORDS, SHOWN_PAIRS, SHOWN_CHARACTERS, SHOWN_TERMS = 40, 8, 60, 4
+SHOWN_WORDS, SHOWN_PAIRS, SHOWN_CHARACTERS, SHOWN_PLACES = 40, 8, 60, 4
 LONGEST_SHOWN = 32
 
 # Chinese has no spaces, so its punctuation ends a word too.
@@ -39,6 +39,8 @@ class Step(NamedTuple):
     """How often the first pair is merged: less often than it is counted, if it overlaps itself."""
     terms: list[tuple[str, int, int]]
     """The first few words that hold the first pair: the word, its frequency, and the pair's count in it."""
+    sightings: list[tuple[str, str]]
+    """What stands just before and after the first pair, in the first few places where it occurs."""
 
 
 class Word(NamedTuple):
@@ -174,7 +176,9 @@ def learn(text: str) -> History:
     for number in range(1, MOST_MERGES + 2):
         best = corpus.most_frequent(SHOWN_PAIRS)
         pairs = [(_shorten(left), _shorten(right), corpus.counts[left, right]) for left, right in best]
-        step = Step(pairs, tokens, len(standing) - len(used_up), 0, _terms(corpus, best[0], words) if best else [])
+        places = corpus.find(best[0]) if best else []
+        sightings = [_neighbours(corpus, place) for place in places[:SHOWN_PLACES]]
+        step = Step(pairs, tokens, len(standing) - len(used_up), 0, _terms(corpus, places, words), sightings)
         if not best or number > MOST_MERGES:
             steps.append(step)
             break
@@ -204,9 +208,13 @@ def _count_words(text: str) -> list[tuple[str, int]]:
     return words.most_common()
 
 
-def _terms(corpus: Corpus, pair: Pair, words: list[tuple[str, int]]) -> list[tuple[str, int, int]]:
-    holders = Counter(corpus.word_at[place] for place in corpus.find(pair))
-    return [(_shorten(words[word][0]), words[word][1], times) for word, times in islice(holders.items(), SHOWN_TERMS)]
+def _terms(corpus: Corpus, places: list[int], words: list[tuple[str, int]]) -> list[tuple[str, int, int]]:
+    holders = Counter(corpus.word_at[place] for place in places)
+    return [(_shorten(words[word][0]), words[word][1], times) for word, times in islice(holders.items(), SHOWN_PLACES)]
+
+
+def _neighbours(corpus: Corpus, place: int) -> tuple[str, str]:
+    return _shorten(corpus.symbols[corpus.before[place]]), _shorten(corpus.pair_at(corpus.after[place])[1])
 
 
 def _unmerged(word: str, frequency: int) -> Word:

@@ -76,7 +76,7 @@ def flatten(vectors: Tensor) -> tuple[Tensor, Tensor]:
 
 @lru_cache(maxsize=1)
 def vocabulary(translator: Translator) -> Vocabulary:
-    labels = [translator.tokenizer.backend.id_to_token(id_) for id_ in range(translator.tokenizer.vocab_size)]
+    labels = [str(translator.tokenizer.backend.id_to_token(id_)) for id_ in range(translator.tokenizer.vocab_size)]
     kinds = [0 if LATIN_WORD.fullmatch(label.lstrip(" '")) else 1 if HAN.match(label) else 2 for label in labels]
     directions = nn.functional.normalize(_matrix(translator))
     shown = [label.replace(" ", WORD_START) for label in labels]

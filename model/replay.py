@@ -1,11 +1,11 @@
 """The translator's own merges, replayed on a text one rank at a time."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import regex
 
@@ -63,7 +63,7 @@ def apply_merges(word: list[str], ranks: Ranks) -> Joins:
 
 
 def replay(tokenizer: Tokenizer, text: str) -> Replay:
-    token_id = tokenizer.backend.token_to_id
+    token_id = cast(Callable[[str], int], tokenizer.backend.token_to_id)  # Every symbol here is in the vocabulary.
     words = [_symbols(tokenizer, word) for word, _ in tokenizer.backend.pre_tokenizer.pre_tokenize_str(text)]
     start = spell(tokenizer, [token_id(symbol) for word in words for symbol in word])
     word_starts = list(accumulate(map(len, words), initial=0))[:-1]

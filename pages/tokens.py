@@ -17,13 +17,14 @@ from pages.ui.view import figure
 
 LONG_WORD, RARE_CHARACTER = "unbreakable", "饕"
 HIGHEST_MINIMUM = 50
+AWAITING_TEXT = ("tokens.learn.empty", "tokens.learn.no_file")
 
 
 def learning(corpus: str) -> dict[str, Any]:
     try:
         history = history_of(corpus)
     except InputError as error:
-        return {"problem": problem(error), "waiting": error.key.endswith((".empty", ".no_file")), "steps": []}
+        return {"problem": problem(error), "waiting": error.key in AWAITING_TEXT, "steps": []}
     smallest, largest = history.alphabet_size, history.alphabet_size + len(history.steps) - 1
     size = max(smallest, min(largest, params.integer("size", largest, 1, 10**7)))
     least, drop = params.integer("least", 2, 1, HIGHEST_MINIMUM), params.flag("drop", False)

@@ -33,7 +33,7 @@ def test_steps_plays_and_stops_and_the_formula_follows(visitor):
     expect(learn.locator(".dropped")).to_have_text("s")
     expect(visitor.view("tokens.formula")).to_contain_text("count(es, t)")
     learn.locator("[data-step=back]").click()
-    expect(learn).to_contain_text("79 tokens")
+    expect(learn).to_contain_text("Tokens: 79")
     learn.locator("[data-control=least] input").fill("9")
     expect(learn.locator(".bpe-story")).to_contain_text("no pair is counted 9× any more")
     learn.locator("[data-step=play]").click()
@@ -53,6 +53,7 @@ def test_a_short_paste_is_in_the_link_and_a_long_one_is_not(visitor):
     assert "secret" not in paste(visitor, private).page.url
     choose(choose(visitor.flip("mask"), "Toy"), "Paste")
     expect(learn).to_contain_text("The 40 most frequent of 100 words")
+    expect(learn.locator(".bpe-sightings .symbol-word").first).to_have_text("ecre")
     expect(learn.locator("textarea")).to_have_value(private)
 
 

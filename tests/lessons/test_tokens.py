@@ -46,6 +46,7 @@ def test_the_toy_corpus_merges_e_s_and_then_es_t():
     history = learn(SAMPLES["classic"])
     assert winners(history)[:2] == [("e", "s", 9), ("es", "t", 9)]
     assert history.steps[0].terms == [("newest", 6, 1), ("widest", 3, 1)]
+    assert history.steps[0].sightings == [("w", "t"), ("d", "t")]
     assert [step.tokens for step in history.steps[:3]] == [79, 70, 61]
 
 
@@ -136,7 +137,7 @@ def test_a_megabyte_without_spaces_takes_linear_work_and_gives_a_small_history(m
     history = learn(unbroken_chinese(characters := 2**20 // 3 + 1))
     assert history.stop(10**6, 2, drop=False) == (bpe.MOST_MERGES, "most")
     assert calls["c"] < 2 * characters
-    assert len(json.dumps(vars(history))) < 300_000 and history.words[0].shortened
+    assert len(json.dumps(vars(history))) < 400_000 and history.words[0].shortened
 
 
 def test_only_the_most_frequent_words_are_kept_and_all_are_counted():

@@ -9,13 +9,14 @@ import { learningStep, openingStep } from "./step.js";
 import { cut, marked, pair, symbol } from "./symbols.js";
 
 const LONGEST_IN_LINK = 300;
+const NEWEST_MERGES = 60;
 const AFRESH = { step: null, size: null, least: null };
 /** Kept here, so that the box is never emptied and a long text need not come back from the server. */
 let draft = null;
 
 const stepAt = (view, done) => {
-  const [pairs, tokens, , merged] = view.data.steps[done];
-  return { pairs, tokens, merged, size: view.data.sizes[done], last: done === view.data.steps.length - 1 };
+  const [pairs, tokens, , merged, , sightings] = view.data.steps[done];
+  return { pairs, tokens, merged, sightings, size: view.data.sizes[done], last: done === view.data.steps.length - 1 };
 };
 
 function pasteBox(view) {
@@ -45,7 +46,14 @@ function stopping(view) {
   ];
 }
 
-function wordPanel(view, done, { tokens, last }) {
+/** In a large text the winner may stand in none of the words shown, so a few of its places are quoted. */
+function quoted(view, { pairs: [[left, right]], sightings }) {
+  const place = ([before, after]) => h("span.symbol-word", before && symbol(before), h("span.symbol-pair.winner", symbol(left), symbol(right)), after && symbol(after));
+  return h("div.bpe-flow.bpe-sightings", h("span.small.muted", view.t("sightings")), sightings.map(place));
+}
+
+function wordPanel(view, done, step) {
+  const { tokens, last } = step;
   const { words, word_count: count } = view.data;
   const word = ([characters, joins, frequency, shortened]) =>
     h(
@@ -55,7 +63,9 @@ function wordPanel(view, done, { tokens, last }) {
     );
   const title = count > words.length ? view.t("some_words", { shown: words.length, count }) : view.t("words");
   const few = count <= 4 && words.every(([characters]) => characters.length <= 10);
-  return panel(title, view.t("tokens", { count: tokens }), { class: few ? "bpe-flow large column" : "bpe-flow" }, words.map(word));
+  const partial = count > words.length || words.some(([, , , shortened]) => shortened);
+  const props = { class: few ? "bpe-flow large column" : "bpe-flow" };
+  return panel(title, view.t("tokens", { count: tokens }), props, partial && !last && quoted(view, step), words.map(word));
 }
 
 function pairPanel(view, { pairs, last }) {
@@ -74,13 +84,14 @@ function pairPanel(view, { pairs, last }) {
 function vocabularyPanel(view, done, { size }) {
   const { symbols, alphabet_size: count, drop } = view.data;
   const characters = symbols.filter(([, made]) => !made);
-  const newestFirst = symbols.filter(([, made]) => made && made <= done).reverse();
+  const newestFirst = symbols.filter(([, made]) => made && made <= done).reverse().slice(0, NEWEST_MERGES);
   const draw = ([text, made, usedUp]) => {
     const dropped = drop && usedUp !== null && usedUp <= done;
     // A symbol is shown struck out at the step that drops it, and is gone after that.
     return !(dropped && usedUp < done) && symbol(text, { fresh: made > 0 && made === done, merged: made > 0, dropped });
   };
-  const note = count > characters.length && h("p.small.muted", view.t("some_characters", { shown: characters.length, count }));
+  const partial = count > characters.length || done > NEWEST_MERGES;
+  const note = partial && h("p.small.muted", view.t("some_symbols", { merges: NEWEST_MERGES, shown: characters.length, count }));
   return panel(view.t("vocabulary"), view.t("symbols", { count: size }), { class: "bpe-flow tight" }, note, [...newestFirst, ...characters].map(draw));
 }
 
