@@ -57,9 +57,9 @@ def read_pair(name: str, typed: str) -> Pair:
     return first, second
 
 
-def paper_example(q: Pair, k1: Pair, k2: Pair, v1: Pair, v2: Pair, d_k: int, scale: bool) -> dict[str, Tensor]:
-    """One query and two tokens through the model's own attention(). Each vector is filled out with zeros to d_k."""
-    vectors = torch.nn.functional.pad(torch.tensor([q, k1, k2, v1, v2], dtype=torch.float64), (0, d_k - 2))
+def paper_example(pairs: Sequence[Pair], d_k: int, scale: bool) -> dict[str, Tensor]:
+    """A query, two keys and two values through the model's own attention(). Each is filled out with zeros to d_k."""
+    vectors = torch.nn.functional.pad(torch.tensor(pairs, dtype=torch.float64), (0, d_k - 2))
     queries, keys, values = vectors.split([1, 2, 2])
     tap = recording(Switches(scale=scale))
     output = attention(queries, keys, values, torch.zeros(2), tap)

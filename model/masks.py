@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import torch
 from torch import Tensor
@@ -31,28 +32,37 @@ def multiplied_by_zero(scaled: Tensor) -> dict[str, Tensor]:
     return {"mask": mask, "masked": masked, "weights": weights, "future": future_share(weights)}
 
 
-def token_probabilities(logits: Tensor, target_ids: Sequence[int]) -> Tensor:
+def _token_probabilities(logits: Tensor, target_ids: Sequence[int]) -> Tensor:
     """What each position gives to the token that it should predict."""
     return logits.softmax(dim=-1)[range(len(target_ids)), target_ids]
 
 
-def leakiest(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> Head:
-    """The decoder head that spends most weight on the future once the mask is off."""
-    config, trace = translator.model.config, translator.trace(sentence, target_ids, Switches(mask=False))
+@lru_cache(maxsize=8)
+def _encoded(translator: Translator, sentence: Sentence) -> tuple[Tensor, Tensor]:
+    source = torch.tensor([sentence.ids])
+    return translator.model.encode(source), source
+
+
+def _decode(translator: Translator, sentence: Sentence, ids: Sequence[int], tap: Tap) -> Tensor:
+    """One teacher-forced pass. The many passes over a sentence share one run of the encoder."""
+    return translator.model.decode(torch.tensor([ids]), *_encoded(translator, sentence), tap)[0]
+
+
+def _logits(translator: Translator, sentence: Sentence, ids: Sequence[int], mask: bool, rows: list[int]) -> Tensor:
+    return translator.model.logits(_decode(translator, sentence, ids, Tap(Switches(mask=mask)))[rows])
+
+
+@torch.inference_mode()
+def leakiest(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> tuple[Head, int]:
+    """With the mask off: the decoder head that spends most on the future, and its row that best sees its answer."""
+    config, tap = translator.model.config, recording(Switches(mask=False))
+    _decode(translator, sentence, translator.decoder_input(sentence, target_ids), tap)
     heads = [head for head in config.all_heads() if head.site in config.sites()["decoder"]]
-    return max(heads, key=lambda head: float(future_share(trace[f"{head.site}.weights"][0, head.number]).sum()))
-
-
-class _Decoder:
-    """Teacher-forced passes over one sentence, which is encoded once."""
-
-    def __init__(self, translator: Translator, sentence: Sentence) -> None:
-        self.model, self.source = translator.model, torch.tensor([sentence.ids])
-        self.memory = self.model.encode(self.source)
-
-    def logits(self, ids: Sequence[int], mask: bool, rows: Sequence[int]) -> Tensor:
-        x = self.model.decode(torch.tensor([ids]), self.memory, self.source, Tap(Switches(mask=mask)))
-        return self.model.logits(x[0, rows])
+    weights = torch.stack([tap.trace()[f"{head.site}.weights"][0, head.number] for head in heads])
+    most = int(future_share(weights).sum(dim=-1).argmax())
+    # A row in the middle has both a past and a future to show.
+    on_answer = weights[most].diagonal(1)[1:-1]
+    return heads[most], 1 + int(on_answer.argmax()) if len(on_answer) else 0
 
 
 def read_replacement(translator: Translator, sentence: Sentence, typed: str) -> tuple[int, ...]:
@@ -82,7 +92,7 @@ def edit_effects(
     translator: Translator, sentence: Sentence, read: Sequence[int], position: int, replacement: Sequence[int]
 ) -> dict[bool, EditEffect]:
     """Replace the token at `position` of what the decoder reads, with the mask on (True) and off (False)."""
-    decoder, rows = _Decoder(translator, sentence), list(range(len(read)))
+    logits, rows = partial(_logits, translator, sentence), list(range(len(read)))
     edited = [*read[:position], *replacement, *read[position + 1 :]]
     edited_rows = [row if row < position else row + len(replacement) - 1 for row in rows]
 
@@ -90,8 +100,8 @@ def edit_effects(
         return [translator.tokenizer.labels([id_])[0] for id_ in probabilities.argmax(dim=-1).tolist()]
 
     def effect(mask: bool) -> EditEffect:
-        before = decoder.logits(read, mask, rows).softmax(dim=-1)
-        after = decoder.logits(edited, mask, edited_rows).softmax(dim=-1)
+        before = logits(read, mask, rows).softmax(dim=-1)
+        after = logits(edited, mask, edited_rows).softmax(dim=-1)
         moved = (after - before).abs().sum(dim=-1) / 2
         moved[moved < ROUNDING] = 0
         earlier = moved[:position]
@@ -114,14 +124,14 @@ class Passes:
 @torch.inference_mode()
 def compare_passes(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> dict[bool, Passes]:
     """One pass over the whole target, beside a pass per position that is given nothing later. Mask on and off."""
-    decoder, read = _Decoder(translator, sentence), translator.decoder_input(sentence, target_ids)
+    logits, read = partial(_logits, translator, sentence), translator.decoder_input(sentence, target_ids)
     wanted = target_ids[:MOST_PASSES]
     rows = list(range(len(wanted)))
 
     def passes(mask: bool) -> Passes:
-        one_each = torch.cat([decoder.logits(read[: row + 1], mask, [row]) for row in rows])
-        separate = token_probabilities(one_each, wanted)
-        together = token_probabilities(decoder.logits(read, mask, rows), wanted)
+        one_each = torch.cat([logits(read[: row + 1], mask, [row]) for row in rows])
+        separate = _token_probabilities(one_each, wanted)
+        together = _token_probabilities(logits(read, mask, rows), wanted)
         return Passes(separate, together, (separate - together).abs() < ROUNDING)
 
     return {mask: passes(mask) for mask in (True, False)}

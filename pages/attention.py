@@ -45,7 +45,7 @@ figure("attention/matrices", "attention.matrices", stamp=stamp(run, head))
 typed = {name: params.text(name, default) for name, default in PAPER_VECTORS.items()}
 paper: dict[str, Any] = {"d_k": params.option("d_k", 64, WIDTHS), "scale": run.switches.scale}
 try:
-    worked, refusal = paper_example(**{name: read_pair(name, text) for name, text in typed.items()}, **paper), None
+    worked, refusal = paper_example([read_pair(name, text) for name, text in typed.items()], **paper), None
 except InputError as error:
     worked, refusal = {}, problem(error)
 figure("attention/paper", "attention.paper", defaults=PAPER_VECTORS, widths=WIDTHS, problem=refusal, **paper, **worked)

@@ -23,9 +23,9 @@ COMPANIONS = {
 run = current_run()
 sentence, target, mask_on = run.sentence, run.target, run.switches.mask
 count = len(target.ids)
-middle = (count - 1) // 2
 
-openings = {"decoder": recall(masks.leakiest, translator(), sentence, target.ids)}
+leaky, row = recall(masks.leakiest, translator(), sentence, target.ids)
+openings = {"decoder": leaky}
 head = chosen_head(openings)
 scaled, weights = (run.trace[f"{head.site}.{name}"][0] for name in ("scaled", "weights"))
 how = params.option("how", "add", ("add", "multiply"))
@@ -37,7 +37,7 @@ figure(
     future=masks.future_share(weights),
     multiplied=masks.multiplied_by_zero(scaled) if mask_on and how == "multiply" else None,
     answers=target.labels,
-    row=middle,
+    row=row,
 )
 
 # A translation that is only ⟨end⟩ leaves nothing to edit, so the decoder then reads that too.
@@ -94,8 +94,8 @@ formula_and_code(
     stamp=stamp(run, head),
 )
 
-leak = masks.multiplied_by_zero(run.trace[f"{openings['decoder'].site}.scaled"][0, openings["decoder"].number])
-mistake("masks.zero", head=head_name(openings["decoder"]), first=run.decoder_labels[0], leak=leak["future"][0])
+leak = masks.multiplied_by_zero(run.trace[f"{leaky.site}.scaled"][0, leaky.number])
+mistake("masks.zero", head=head_name(leaky), first=run.decoder_labels[0], leak=leak["future"][0])
 hidden, pads = count * (count - 1) // 2, abs(len(sentence.ids) - len(companion.ids))
 mistake("masks.one_thing", count=count, hidden=hidden)
 

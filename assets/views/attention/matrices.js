@@ -5,10 +5,10 @@ import { style } from "../core/style.js";
 import { Tensor } from "../core/tensor.js";
 import { number, plain } from "../core/text.js";
 import { arithmetic, largest, operand, product, sum, working } from "../parts/arithmetic.js";
-import { headPicker } from "../parts/layer.js";
+import { cellSize, fullWeight, headPicker } from "../parts/layer.js";
 import { hovered, matrix, matrixTable } from "../parts/matrix.js";
 import { vector } from "../parts/pixels.js";
-import { borrowLayer, selection } from "./selection.js";
+import { borrowLayer, scalingState, selection } from "./selection.js";
 
 await style(import.meta.url);
 
@@ -81,18 +81,19 @@ function summed(view, { labels, off }, head, { query, dimension }) {
 
 function panels(view, layer, head) {
   const { labels } = layer;
-  const room = view.narrow ? view.width / 2 - 22 : Math.min(216, (view.width - 470) / 3);
-  const cell = room / labels.length > 6 ? Math.min(46, Math.floor(room / labels.length)) : room / labels.length;
+  const room = view.narrow ? view.width / 2 - 22 : Math.min(198, (view.width - 470) / 3);
+  const cell = cellSize(room, labels.length);
   const square = { cell, width: room + 20, height: 400, columns: labels, columnClass: "k", rowClass: "q" };
   const tall = { cell, square: false, width: view.narrow ? room + 14 : 128, height: 400 };
+  const [rowTitle, columnTitle] = [!view.narrow && plain("shell.axes.queries"), plain("shell.axes.keys")];
   const signed = { scale: "signed", max: head.scores.extent, digits: 0 };
   return {
-    q: { ...tall, values: head.q, scale: "q", rows: labels, rowTitle: !view.narrow && plain("shell.axes.queries"), rowClass: "q", width: view.narrow ? tall.width : 210 },
-    k: { ...square, values: view.memo("k", [head.k], () => transposed(head.k)), scale: "k", square: false, height: 140, rowClass: "muted" },
-    v: { ...tall, values: head.v, scale: "v", height: 140, rowClass: "k", columnClass: "v" },
+    q: { ...tall, values: head.q, scale: "q", rows: labels, rowTitle, rowClass: "q", width: view.narrow ? tall.width : 210 },
+    k: { ...square, values: view.memo("k", [head.k], () => transposed(head.k)), scale: "k", square: false, height: 122, rowClass: "muted" },
+    v: { ...tall, values: head.v, scale: "v", height: 122, rowClass: "k", columnClass: "v" },
     scores: { ...square, ...signed, values: head.scores, columns: null },
-    scaled: { ...square, ...signed, values: head.masked },
-    weights: { ...square, values: head.weights },
+    scaled: { ...square, ...signed, values: head.masked, columnTitle },
+    weights: { ...square, values: head.weights, max: fullWeight(head.weights), columnTitle },
     output: { ...tall, values: head.heads, scale: "v", max: head.v.extent, rowClass: "q", columnClass: "v" },
   };
 }
@@ -100,19 +101,20 @@ function panels(view, layer, head) {
 export default function (view) {
   const layer = borrowLayer(view);
   if (!layer) return null;
-  const { labels, switches, kind } = layer;
+  const { labels, switches } = layer;
   const chosen = selection(view, layer);
   const { head } = chosen;
   const focus = focusOf(view, chosen);
-  const captions = { scaled: `${switches.scale ? "scaled" : "unscaled"}${kind === "decoder" && switches.mask ? "_masked" : ""}` };
   const panel = ([name, options]) => {
     const onpick = (cell) => view.set({ of: name, ...placeOf(name, cell) });
-    const describe = (cell) => [AXES[name].map((axis) => [h("bdi", axis === "dimension" ? `[${focus[axis]}]` : labels[focus[axis]]), " "]), h("strong", number(options.values.at(cell.row, cell.column)))];
+    const where = ([axis, at]) => [h("bdi", axis === "dimension" ? `[${at}]` : labels[at]), " "];
+    const describe = (cell) => [Object.entries(placeOf(name, cell)).map(where), h("strong", number(options.values.at(cell.row, cell.column)))];
+    const caption = view.t(`panels.${name === "scaled" ? scalingState(layer) : name}`, { count: labels.length, d_k: head.q.shape[1] });
     return h(
       "div.panel",
       { class: name === focus.panel && "focus", style: { "grid-area": name }, "data-panel": name },
       matrix(view, { ...options, id: name, mark: markOf(name, focus), onpick, describe }),
-      h("p", { class: name === "scaled" && !switches.scale && "off" }, view.t(`panels.${captions[name] ?? name}`, { count: labels.length, d_k: head.q.shape[1] })),
+      h("p", { class: name === "scaled" && !switches.scale && "off" }, caption),
     );
   };
   const explain = { q: projected, k: projected, v: projected, output: summed }[focus.panel];

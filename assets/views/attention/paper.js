@@ -71,10 +71,11 @@ function plot(view) {
 export default function (view) {
   const { defaults, widths, d_k, problem } = view.data;
   const label = ([letter, index]) => h("span", { class: letter }, h("i", letter), h("sub", index));
+  const note = h("p.small.muted", view.t("note", { zeros: d_k - 2, d_k }));
   const fields = Object.entries(defaults).map(([name, value]) => field(view, { name, value, label: label(name) }));
   return [
     h("div.controls.paper-fields", fields, choice(view, { name: "d_k", label: view.plain("width"), options: widths, value: d_k, server: true })),
-    problem ? h("p.problem", { role: "alert" }, say(problem)) : h("div.split", h("div.grow.stack", sheet(view), h("p.small.muted", view.t("note", { zeros: d_k - 2, d_k }))), plot(view)),
+    problem ? h("p.problem", { role: "alert" }, say(problem)) : h("div.split", h("div.grow.stack", sheet(view), note), plot(view)),
   ];
 }
 

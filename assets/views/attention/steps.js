@@ -8,17 +8,16 @@ import { stepper } from "../parts/controls.js";
 import { headPicker, lend } from "../parts/layer.js";
 import { pixels } from "../parts/pixels.js";
 import { chips } from "../parts/tokens.js";
-import { selection } from "./selection.js";
+import { scalingState, selection } from "./selection.js";
 
 await style(import.meta.url);
 
 const STEPS = ["project", "dot", "scale", "softmax", "weigh", "sum"];
 const NAMES_WIDTH = 196;
 const LETTERS_WIDTH = 18;
-const NARROWEST_COLUMN = 46;
+const NARROWEST_COLUMN = 56;
 const FUNNEL_HEIGHT = 34;
-/** Few numbers come near the largest, so colours reach full strength at this share of it. */
-const CONTRAST = 0.6;
+const TALLEST_PILLAR = 38;
 
 /** The keys that get a column: all of them, or else the query, the chosen key and the heaviest others. */
 function shownKeys({ head, query, key }, room) {
@@ -28,21 +27,24 @@ function shownKeys({ head, query, key }, room) {
 }
 
 const strip = (values, scale, max) => pixels(values, { scale, max });
-const figure = (value) => number(value, Math.abs(value) >= 100 ? 0 : 1);
+/** The weighted values and their sum share one colour scale. A head that is off has no sum to go by. */
+const outputScale = (head, query) => head.heads.at(query).extent || head.v.extent;
+const brief = (value) => number(value, Math.abs(value) >= 100 ? 0 : 1);
 
 /** What each step but the last shows in one key's column. */
 function cellMakers({ head, query }) {
   const [scores, masked, weights] = [head.scores, head.masked, head.weights].map((tensor) => tensor.at(query));
   // Both rows of scores share one scale, so that dividing is seen to shrink them.
-  const tile = (values, key) => h("span.tile.number", { style: shade(values.at(key), "signed", scores.extent) }, figure(values.at(key)));
-  const limit = (name) => CONTRAST * head[name].extent;
+  const tile = (values, key) => h("span.tile.number", { style: shade(values.at(key), "signed", scores.extent) }, brief(values.at(key)));
+  const own = (name, token, scale = name) => strip(head[name].at(token), scale, head[name].extent);
+  const pillar = (weight) => h("span.pillar", { style: { height: `${1 + (TALLEST_PILLAR * weight) / Math.max(0.5, weights.extent)}px` } });
   return {
-    project: (key) => [strip(head.input.at(key), "signed", limit("input") / 2), ["q", "k", "v"].map((name) => h("div", { class: name === "q" && key === query && "asking" }, strip(head[name].at(key), name, limit(name))))],
-    dot: (key) => [strip(head.q.at(query), "q", limit("q")), strip(head.k.at(key), "k", limit("k")), tile(scores, key)],
+    project: (key) => [own("input", key, "signed"), h("div", { class: key === query && "asking" }, own("q", key)), own("k", key), own("v", key)],
+    dot: (key) => [own("q", query), own("k", key), tile(scores, key)],
     scale: (key) => tile(masked, key),
-    softmax: (key) => h("div.share", h("span.number", percent(weights.at(key))), h("span.pillar", { style: { height: `${1 + 38 * weights.at(key)}px` } })),
+    softmax: (key) => h("div.share", h("span.number", percent(weights.at(key))), pillar(weights.at(key))),
     // Widening the colour scale by 1 / weight paints weight × v.
-    weigh: (key) => strip(head.v.at(key), "v", limit("v") / Math.max(weights.at(key), 1e-6)),
+    weigh: (key) => strip(head.v.at(key), "v", outputScale(head, query) / Math.max(weights.at(key), 1e-6)),
   };
 }
 
@@ -56,14 +58,15 @@ function funnel(view, { head, query }, keys, width) {
   return h(
     "div.funnel",
     h("svg", { width, height: FUNNEL_HEIGHT, "aria-hidden": true }, keys.map(stream)),
-    h("div.result", h("span", view.t("output", { query: view.data.labels[query] })), strip(head.heads.at(query), "v", CONTRAST * head.v.extent)),
+    h("div.result", h("span", view.t("output", { query: view.data.labels[query] })), strip(head.heads.at(query), "v", outputScale(head, query))),
   );
 }
 
+const pickQuery = (view, query) => view.set({ query, key: null });
+
 function tokenRow(view, { query }, keys) {
-  const pick = (key) => view.set({ query: key, key: null });
   const token = (key) => {
-    const props = { class: classes({ chosen: key === query }), "aria-pressed": key === query, title: view.data.labels[key], onclick: () => pick(key) };
+    const props = { class: classes({ chosen: key === query }), "aria-pressed": key === query, title: view.data.labels[key], onclick: () => pickQuery(view, key) };
     return h("button.chip", props, h("bdi", { dir: "ltr" }, view.data.labels[key]));
   };
   return h("div.band.tokens", h("strong.k.small", plain("shell.axes.keys")), h("span"), h("div.columns", keys.map(token)));
@@ -76,9 +79,11 @@ function caption(view, { head, query }, key, step) {
   const variants = {
     scale: at("masked") === -Infinity ? "hidden" : !switches.scale && "unscaled",
     sum: off.includes(head.number) && "silenced",
+    all: off.includes(head.number) && "silenced",
   };
   const name = STEPS[step - 1] ?? "all";
-  return h("p.well.caption", { "aria-live": "polite" }, view.t(`says.${variants[name] || name}`, { ...values, score: at("scores"), scaled: at("scaled"), weight: at("weights") }), " ", maskRemark(view, kind, switches));
+  const says = view.t(`says.${variants[name] || name}`, { ...values, score: at("scores"), scaled: at("scaled"), weight: at("weights") });
+  return h("p.well.caption", { "aria-live": "polite" }, says, " ", maskRemark(view, kind, switches));
 }
 
 function maskRemark(view, kind, { mask }) {
@@ -89,23 +94,24 @@ function maskRemark(view, kind, { mask }) {
 
 export default function (view) {
   const layer = lend(view);
-  const { labels, switches, kind } = layer;
+  const { labels, switches } = layer;
   const chosen = selection(view, layer);
   const step = view.index("step", STEPS.length + 1);
   const width = view.width - LETTERS_WIDTH - (view.narrow ? 0 : NAMES_WIDTH);
   const keys = shownKeys(chosen, Math.floor(width / NARROWEST_COLUMN));
   const focus = keys.includes(view.local.key) ? view.local.key : chosen.key;
+  const weights = chosen.head.weights.at(chosen.query);
   const cells = cellMakers(chosen);
   const letters = { project: ["x", "q", "k", "v"], dot: ["q", "k"] };
-  const formulas = { scale: `${switches.scale ? "scale" : "unscaled"}${kind === "decoder" && switches.mask ? "_masked" : ""}` };
 
   const column = (name) => (key) => {
     const props = { class: classes({ focus: key === focus }), onpointerenter: () => view.update({ key }), onclick: () => view.set({ key }) };
     // One row of buttons is enough for the keyboard.
     if (name !== "softmax") return h("div.cell", props, cells[name](key));
-    const label = `${labels[key]}: ${percent(chosen.head.weights.at(chosen.query, key))}`;
+    const label = `${labels[key]}: ${percent(weights.at(key))}`;
     return h("button.cell", { ...props, "aria-label": label, "aria-pressed": key === chosen.key }, cells[name](key));
   };
+  const formula = (name) => view.t(`formulas.${name === "scale" ? scalingState(layer) : name}`, { d_k: chosen.head.q.shape[1] });
   const band = (name, index) =>
     h(
       "div.band",
@@ -115,23 +121,26 @@ export default function (view) {
         { "aria-pressed": step === index + 1, onclick: () => view.set({ step: step === index + 1 ? null : index + 1 }) },
         h("span.badge", index + 1),
         h("strong", view.t(`names.${name}`)),
-        h("span", { class: name === "scale" && !switches.scale ? "off" : "muted" }, view.t(`formulas.${formulas[name] ?? name}`, { d_k: chosen.head.q.shape[1] })),
+        h("span", { class: name === "scale" && !switches.scale ? "off" : "muted" }, formula(name)),
       ),
       h("div.letters", letters[name]?.map((letter) => h("i", { class: letter }, letter))),
       name === "sum" ? funnel(view, chosen, keys, width) : h("div.columns", keys.map(column(name))),
     );
 
   const format = (at) => (at ? `${at} / ${STEPS.length}` : view.plain("all"));
-  const pickQuery = (query) => view.set({ query, key: null });
   return [
     h("div.controls", headPicker(view, layer), stepper(view, { count: STEPS.length + 1, format, milliseconds: 2500 })),
     keys.length < labels.length && [
-      h("div.six-queries", chips(labels, { chosen: chosen.query, colour: "q", weights: chosen.head.weights.at(chosen.query), onpick: pickQuery })),
+      h("div.six-queries", chips(labels, { chosen: chosen.query, colour: "q", weights, max: weights.extent, onpick: (query) => pickQuery(view, query) })),
       h("p.small.muted", view.t("some", { shown: keys.length, count: labels.length })),
     ],
     h(
       "div.six",
-      { class: view.narrow && "narrow", style: { "--names": `${NAMES_WIDTH}px`, "--letters": `${LETTERS_WIDTH}px` }, onpointerleave: () => view.update({ key: null }) },
+      {
+        class: classes({ narrow: view.narrow, tight: width / keys.length < 84 }),
+        style: { "--names": `${NAMES_WIDTH}px`, "--letters": `${LETTERS_WIDTH}px` },
+        onpointerleave: () => view.update({ key: null }),
+      },
       tokenRow(view, chosen, keys),
       STEPS.map(band),
       caption(view, chosen, focus, step),

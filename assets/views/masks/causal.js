@@ -1,14 +1,16 @@
 // Scores, mask, masked scores and weights in one decoder head, a target position at a time.
 
 import { h } from "../core/dom.js";
-import { number, percent, plain } from "../core/text.js";
+import { percent, plain } from "../core/text.js";
 import { choice, stepper } from "../parts/controls.js";
-import { headPicker, lend } from "../parts/layer.js";
+import { cellSize, headPicker, lend } from "../parts/layer.js";
 import { hovered, matrix, matrixTable } from "../parts/matrix.js";
 import { widest } from "../parts/measure.js";
 import { chips } from "../parts/tokens.js";
 import { selection } from "./selection.js";
-import { maskSwitch, region } from "./shared.js";
+import { describer, maskSwitch, region, verdict } from "./shared.js";
+
+const STAGES = ["scaled", "mask", "masked", "weights"];
 
 /** "on" and "off" are the model's own; "multiply" is the mistake. */
 const stateOf = ({ switches, multiplied }) => (multiplied ? "multiply" : switches.mask ? "on" : "off");
@@ -29,10 +31,11 @@ const REGIONS = {
 function panels(view, tensors, { step, row, column }) {
   const { labels, switches } = view.data;
   const state = stateOf(view.data);
-  const gutter = Math.min(92, widest(labels)) + (view.narrow ? 9 : 29);
-  const room = Math.min(244, view.narrow ? (view.width - gutter) / 2 - 16 : (view.width - gutter) / 4 - 22);
-  const cell = room / labels.length > 6 ? Math.min(60, Math.floor(room / labels.length)) : room / labels.length;
-  const signed = { scale: "signed", max: tensors.scaled.extent, digits: tensors.scaled.extent < 10 && cell >= 30 ? 1 : 0 };
+  const longest = Math.min(92, widest(labels));
+  const gutter = longest + (view.narrow ? 9 : 29);
+  const room = Math.min(250 - 0.82 * longest, view.narrow ? (view.width - gutter) / 2 - 16 : (view.width - gutter) / 4 - 22);
+  const cell = cellSize(room, labels.length);
+  const signed = { scale: "signed", max: tensors.scaled.extent, digits: tensors.scaled.extent < 10 && cell >= 25 ? 1 : 0 };
   const looks = { scaled: signed, mask: { scale: "signed", max: 4, digits: 0 }, masked: signed, weights: {} };
   const panel = ([name, look], index) => {
     const leads = index % (view.narrow ? 2 : 4) === 0;
@@ -54,7 +57,7 @@ function panels(view, tensors, { step, row, column }) {
       shownRows: step || undefined,
       overlay: kind && region(kind, values.shape, (query) => query + 1),
       onpick: (picked) => view.set({ step: picked.row + 1, key: picked.column }),
-      describe: (over) => [h("bdi", labels[over.row]), " → ", h("bdi", labels[over.column]), "  ", h("strong", number(values.at(over.row, over.column)))],
+      describe: describer(values, labels),
     });
     const caption = name === "mask" ? `mask_${state}` : name === "scaled" && !switches.scale ? "unscaled" : name;
     return h("div.panel", { "data-panel": name }, picture, h("p", { style: { "padding-left": leads && `${gutter}px` } }, view.t(`panels.${caption}`)));
@@ -62,18 +65,16 @@ function panels(view, tensors, { step, row, column }) {
   return h("div.mask-panels", Object.entries(looks).map(panel));
 }
 
-function verdict(view, { weights, future }, row) {
+function rowStory(view, { weights, future }, row) {
   const { labels, answers } = view.data;
   const state = stateOf(view.data);
   const last = row === labels.length - 1;
   const hidden = (key) => key > row && state === "on";
   const under = (key) => (hidden(key) ? view.t("hidden") : [key > row && "▸ ", percent(weights.at(row, key))]);
   const values = { query: labels[row], answer: answers[row], share: future.at(row), peek: last ? 0 : weights.at(row, row + 1) };
-  return h(
-    "div.verdict",
-    { class: state !== "on" && !last && "leaking" },
-    h("div.figure", percent(future.at(row)), h("div.small", view.t("future"))),
-    h("div", h("p", { "aria-live": "polite" }, view.t(`says.${last ? "last" : state}`, values)), chips(labels, { chosen: row, colour: "q", faded: hidden, under, onpick: (at) => view.set({ step: at + 1, key: null }) })),
+  return verdict(
+    { leaking: state !== "on" && !last, amount: percent(future.at(row)), of: view.t("future"), says: view.t(`says.${last ? "last" : state}`, values) },
+    chips(labels, { chosen: row, colour: "q", faded: hidden, under, onpick: (at) => view.set({ step: at + 1, key: null }) }),
   );
 }
 
@@ -82,19 +83,19 @@ export default function (view) {
   const count = layer.labels.length;
   const chosen = selection(view, layer);
   const tensors = tensorsOf(layer, chosen.head);
-  const over = ["scaled", "mask", "masked", "weights"].map((name) => hovered(view, name)).find((cell) => cell?.row < (chosen.step || count) && cell.column < count);
+  const over = STAGES.map((name) => hovered(view, name)).find((cell) => cell?.row < (chosen.step || count) && cell.column < count);
   const format = (step) => (step ? `${step} / ${count}` : view.plain("all"));
   const ways = ["add", "multiply"].map((way) => [way, view.t(way)]);
   return [
     h(
       "div.controls",
       maskSwitch(view, layer.switches.mask),
-      choice(view, { name: "how", options: ways, server: true, also: { mask: null } }),
       headPicker(view, layer),
       stepper(view, { count: count + 1, format, milliseconds: 1200 }),
+      h("div", { style: { visibility: layer.switches.mask ? null : "hidden" } }, choice(view, { name: "how", options: ways, server: true })),
     ),
-    panels(view, tensors, { ...chosen, ...over }),
-    verdict(view, tensors, over?.row ?? chosen.row),
+    panels(view, tensors, { ...chosen, column: chosen.picked, ...over }),
+    rowStory(view, tensors, over?.row ?? chosen.row),
   ];
 }
 
@@ -102,5 +103,5 @@ export function table(view) {
   const { labels } = view.data;
   const tensors = tensorsOf(view.data, selection(view, view.data).head);
   const stage = (name) => matrixTable(tensors[name], labels, labels).rows.map((row) => [view.plain(`stages.${name}`), ...row]);
-  return { columns: [view.plain("stage"), plain("shell.axes.corner"), ...labels], rows: ["scaled", "mask", "masked", "weights"].flatMap(stage) };
+  return { columns: [view.plain("stage"), plain("shell.axes.corner"), ...labels], rows: STAGES.flatMap(stage) };
 }

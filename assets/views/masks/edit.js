@@ -3,7 +3,7 @@
 import { clamp, classes, h, range } from "../core/dom.js";
 import { percent, plain, say } from "../core/text.js";
 import { field, menu } from "../parts/controls.js";
-import { maskSwitch } from "./shared.js";
+import { maskSwitch, verdict } from "./shared.js";
 
 const NAMES_WIDTH = 150;
 const NARROWEST_COLUMN = 54;
@@ -24,13 +24,14 @@ function column(view, at, first) {
   const { labels, position, replacement, effect } = view.data;
   const [moved, before, after] = [effect.moved.at(at), effect.before[at], effect.after[at]];
   const state = { class: classes({ earlier: at < position, moved: moved > 0 }) };
+  const height = `${2 + TALLEST_PILLAR * (1 + Math.log10(moved) / DECADES)}px`;
   const text = (label) => h("bdi", { dir: "ltr" }, label);
   const props = { class: classes({ chosen: at === position }), "aria-pressed": at === position, onclick: () => view.ask({ edit: at }) };
   const reads = at === position ? [h("s.muted", text(labels[at])), h("strong", text(replacement))] : text(labels[at]);
   return [
     h("div.span", state, at === first ? view.t("earlier") : at === position && view.t("edited")),
     h("div", state, at ? h("button.chip", props, reads) : h("span.chip", reads)),
-    h("div.amount", state, h("span.number", amount(moved)), moved > 0 && h("span.pillar", { style: { height: `${2 + TALLEST_PILLAR * (1 + Math.log10(moved) / DECADES)}px` } })),
+    h("div.amount", state, h("span.number", amount(moved)), moved > 0 && h("span.pillar", { style: { height } })),
     h("div.guess", state, before === after ? text(before) : [h("s.muted", text(before)), h("mark", text(after))]),
   ];
 }
@@ -39,16 +40,11 @@ function moves(view) {
   const { labels, position, effect, mask } = view.data;
   const shown = shownPositions(view.data, Math.floor((view.width - (view.narrow ? 0 : NAMES_WIDTH)) / NARROWEST_COLUMN));
   const names = [h("div"), h("div.name", view.t("reads")), h("div.name.amount", view.t("moved")), h("div.name.guess", view.t("predicts"))];
-  const values = { count: position, moved: effect.earlier_moved, most: amount(effect.earlier_most) };
+  const says = view.t(mask ? "says_on" : "says_off", { most: amount(effect.earlier_most) });
   return [
     h("div.moves", { class: !view.narrow && "named" }, !view.narrow && names, shown.map((at) => column(view, at, shown[0]))),
     h("p.small.muted", view.t("key"), shown.length < labels.length && [" ", view.t("some", { shown: shown.length, count: labels.length })]),
-    h(
-      "div.verdict",
-      { class: effect.earlier_moved > 0 && "leaking" },
-      h("div.figure", `${effect.earlier_moved} / ${position}`),
-      h("p", { "aria-live": "polite" }, h("span", view.t(mask ? "says_on" : "says_off", values))),
-    ),
+    verdict({ leaking: effect.earlier_moved > 0, amount: `${effect.earlier_moved} / ${position}`, of: view.t("of"), says }),
   ];
 }
 

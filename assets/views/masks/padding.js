@@ -1,12 +1,12 @@
 // Two sentences in one batch, and what the shorter one's padding would do without its mask.
 
 import { h } from "../core/dom.js";
-import { number, plain, say } from "../core/text.js";
+import { plain, say } from "../core/text.js";
 import { field } from "../parts/controls.js";
 import { matrix, matrixTable } from "../parts/matrix.js";
 import { widest } from "../parts/measure.js";
 import { chips } from "../parts/tokens.js";
-import { region } from "./shared.js";
+import { describer, region } from "./shared.js";
 
 const REGIONS = { alone: null, mask: "wall", masked: "empty", unmasked: "leak" };
 
@@ -32,7 +32,7 @@ function panels(view, { labels, lengths, shorter, weights, mask }) {
       rowClass: "q",
       columnClass: "k",
       overlay: kind && region(kind, values.shape, () => real),
-      describe: ({ row, column }) => [h("bdi", keys[row]), " → ", h("bdi", keys[column]), "  ", h("strong", number(values.at(row, column), 3))],
+      describe: describer(values, keys),
     });
     return h("div.panel", { "data-panel": name }, picture, h("p", { style: { "padding-left": leads && `${gutter}px` } }, view.t(`panels.${name}`)));
   };
@@ -47,7 +47,7 @@ function comparison(view) {
   return [
     h("div.batch", ["yours", "other"].map(sentence)),
     panels(view, batch),
-    h("p.well", { "aria-live": "polite" }, padded ? view.t("says", { head, wasted, masked: drift.masked, unmasked: drift.unmasked }) : view.t("equal", { count: lengths[0] })),
+    h("p.well", { "aria-live": "polite" }, padded ? view.t("says", { head, wasted, ...drift }) : view.t("equal", { count: lengths[0] })),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { percent } from "../core/text.js";
 import { chips } from "../parts/tokens.js";
-import { maskSwitch } from "./shared.js";
+import { maskSwitch, verdict } from "./shared.js";
 
 const COLUMNS = ["reads", "answer", "separate", "sign", "together"];
 
@@ -23,16 +23,12 @@ export default function (view) {
       h("td.sign", same ? "=" : "≠"),
       h("td.number.together", percent(passes.together.at(row), 3)),
     );
+  const says = view.t(mask ? "says_on" : "says_off", { count: labels.length });
   const heading = (name) => (name === "sign" ? h("td") : h("th", { scope: "col", class: ["separate", "together"].includes(name) && "number" }, view.t(name)));
   return [
     h("div.row", h("div.controls", maskSwitch(view, mask)), count < labels.length && h("p.small.muted", view.t("some", { shown: count, count: labels.length }))),
     h("div.scroll", { tabindex: 0 }, h("table.passes", { style: { width: "100%" } }, h("thead", h("tr", COLUMNS.map(heading))), h("tbody", equal.map(line)))),
-    h(
-      "div.verdict",
-      { class: equal.includes(false) && "leaking" },
-      h("div.figure", `${equal.filter(Boolean).length} / ${count}`),
-      h("p", { "aria-live": "polite" }, h("span", view.t(mask ? "says_on" : "says_off", { count: labels.length }))),
-    ),
+    verdict({ leaking: equal.includes(false), amount: `${equal.filter(Boolean).length} / ${count}`, of: view.t("of"), says }),
   ];
 }
 

@@ -7,5 +7,6 @@ export function selection(view, layer) {
   const count = layer.labels.length;
   const step = view.index("step", count + 1);
   const row = step ? step - 1 : layer.row;
-  return { head: headOf(view, layer), step, row, column: view.index("key", count, Math.min(row + 1, count - 1)) };
+  const picked = view.index("key", count, null);
+  return { head: headOf(view, layer), step, row, picked, column: picked ?? Math.min(row + 1, count - 1) };
 }

@@ -1,8 +1,8 @@
-// What this lesson's figures have in common: the switch, and the way that hidden cells are drawn.
+// What this lesson's figures have in common: the switch, the verdict, and the way that hidden cells are drawn.
 
 import { h, range } from "../core/dom.js";
 import { style } from "../core/style.js";
-import { plain } from "../core/text.js";
+import { number, plain } from "../core/text.js";
 import { toggle } from "../parts/controls.js";
 
 await style(new URL("masks.css", import.meta.url));
@@ -11,6 +11,14 @@ const SMALLEST_LABELLED_CELL = 21;
 
 /** The bar's own switch, for when the bar has scrolled away. */
 export const maskSwitch = (view, value) => toggle(view, { name: "mask", label: plain("shell.switches.mask"), value, server: true });
+
+/** The one number that sums a figure up: an `amount` `of` something, and what it `says`. */
+export const verdict = ({ leaking, amount, of, says }, more) =>
+  h("div.mask-verdict", { class: leaking && "leaking" }, h("div.amount", amount, h("div.small", of)), h("div", h("p", { "aria-live": "polite" }, says), more));
+
+/** A cell's tooltip, which names its query even where the matrix has no row labels. */
+export const describer = (values, labels) => ({ row, column }) =>
+  [h("bdi", labels[row]), " → ", h("bdi", labels[column]), "  ", h("strong", number(values.at(row, column), 3))];
 
 /** A matrix overlay on the cells from column `firstOf(row)` on. kind: "wall" covers them with −∞; "empty" and "leak" outline them. */
 export const region = (kind, [rowCount, columnCount], firstOf) => ({ left, top, across, down }) => {

@@ -1,6 +1,6 @@
 // One cell of one head, worked out from its query and key to its weight. Every result is read from the head's tensors.
 
-import { h, range } from "../core/dom.js";
+import { classes, h, range } from "../core/dom.js";
 import { style } from "../core/style.js";
 import { number, rich } from "../core/text.js";
 import { vector } from "./pixels.js";
@@ -27,7 +27,7 @@ export const product = ([left, leftClass], [right, rightClass]) =>
 export const working = ({ name, sum, result, remark, lit, wide }) =>
   h(
     "div.working",
-    { class: [lit && "lit", wide && "wide"].filter(Boolean).join(" ") },
+    { class: classes({ lit, wide }) },
     h("h3", name),
     h("p.maths", sum, " ", h("strong", "= ", result)),
     remark && h("div.small.muted", remark),

@@ -20,7 +20,8 @@ export function borrow(view, lender) {
 
 /** What the URL names. While another layer is on its way, that is not the layer on screen. */
 function named(view, { sites, openings, tensors }) {
-  const heads = Object.entries(sites).flatMap(([kind, ofKind]) => ofKind.flatMap((site) => range(tensors.q.length).map((number) => ({ id: `${site}.${number}`, kind, site, number }))));
+  const headsAt = (kind) => (site) => range(tensors.q.length).map((number) => ({ id: `${site}.${number}`, kind, site, number }));
+  const heads = Object.entries(sites).flatMap(([kind, ofKind]) => ofKind.flatMap(headsAt(kind)));
   const id = view.option("head", heads.map(({ id }) => id), Object.values(openings)[0]);
   return heads.find((head) => head.id === id);
 }
@@ -32,6 +33,14 @@ export function headOf(view, layer) {
   const name = plain("shell.head", { kind: plain(`shell.kinds.${layer.kind}`), layer: layer.sites[layer.kind].indexOf(layer.site) + 1, head: number + 1 });
   return { ...Object.fromEntries(own), number, name };
 }
+
+/** The cell of a square matrix that is `room` wide. Matrices that are given it line up, whatever their labels. */
+export const cellSize = (room, count) => (room / count > 6 ? Math.min(56, Math.floor(room / count)) : room / count);
+
+const MANY_KEYS = 24;
+
+/** The weight that gets the strongest colour. Many keys share the weight so thinly that a scale up to 1 would look blank. */
+export const fullWeight = (...weights) => (weights[0].shape[1] > MANY_KEYS ? Math.max(...weights.map((one) => one.extent)) : 1);
 
 /** Kind, layer and head. Each of them sets `head`, and only the last is drawn without the server. */
 export function headPicker(view, layer) {

@@ -1,0 +1,92 @@
+from playwright.sync_api import expect
+
+from tests.driver import PHONE
+from tests.headless import sentence_of
+
+SENTENCE = "the cat saw the dog"
+
+
+def traced(translator, name):
+    sentence = translator.read(SENTENCE)
+    return translator.trace(sentence, translator.translate(sentence).ids)[f"encoder.0.self.{name}"][0]
+
+
+def written(value, digits):
+    return f"{value:.{digits}f}".replace("-", "−")
+
+
+def test_picking_and_stepping_need_no_server_and_a_link_restores_them(visitor, translator):
+    steps = visitor.open("attention", text=SENTENCE, head="encoder.0.self.0").view("attention.steps")
+    visitor.page.evaluate("addEventListener('popstate', () => (window.asked = true))")
+    steps.get_by_role("group", name="Head").get_by_role("button", name="3").click()
+    steps.locator(".tokens .chip").nth(1).click()
+    steps.locator("button.cell").nth(4).press("Enter")
+    steps.locator("[data-step=forward]").click(click_count=2)
+    score = traced(translator, "scores")[2, 1, 4]
+    expect(steps.locator(".caption")).to_contain_text(f"a score of {written(score, 1)}")
+    expect(steps.locator(".softmax .columns")).to_be_hidden()
+    for follower in "attention.matrices", "attention.formula":
+        expect(visitor.view(follower).locator(".working").first).to_contain_text(f"= {written(score, 2)}")
+    assert not visitor.settle().page.evaluate("window.asked")
+    seen = steps.inner_text()
+    assert visitor.open("attention", **visitor.params).view("attention.steps").inner_text() == seen
+
+
+def test_the_switches_change_the_figures(visitor):
+    steps = visitor.open("attention", text=SENTENCE).view("attention.steps")
+    weights, matrices = steps.locator(".softmax").inner_text(), visitor.view("attention.matrices")
+    visitor.flip("scale")
+    assert steps.locator(".softmax").inner_text() != weights
+    assert steps.locator(".scale .tile").all_inner_texts() == steps.locator(".dot .tile").all_inner_texts()
+    expect(matrices).to_contain_text("No division here")
+    visitor.flip("mask")
+    steps.get_by_role("button", name="Show a decoder head").click()
+    expect(steps).to_contain_text("sees later tokens too")
+    steps.locator(".tokens .chip").first.click()
+    steps.locator("button.cell").last.click()
+    expect(matrices).to_contain_text("This key is visible")
+    visitor.settle().flip("mask")
+    expect(steps.locator(".scale .tile").last).to_have_text("−∞")
+    expect(matrices).to_contain_text("This key is hidden")
+    steps.get_by_role("group", name="Layer").get_by_role("button", name="1").click()
+    expect(visitor.view("attention.formula")).to_contain_text("Decoder · layer 1")
+
+
+def test_any_cell_shows_its_arithmetic_and_lights_its_inputs(visitor, translator):
+    figure = visitor.open("attention", text=SENTENCE, head="encoder.0.self.1").view("attention.matrices")
+    lit = "panels => panels.filter((panel) => panel.querySelector('.outline')).map((panel) => panel.dataset.panel)"
+    for panel, name, inputs in [
+        ("scores", "scores", {"q", "k"}),
+        ("weights", "weights", {"q", "k", "scores", "scaled"}),
+        ("output", "heads", {"weights", "v"}),
+        ("k", "k", set()),
+    ]:
+        figure.locator(f"[data-matrix={panel}] canvas").click(position={"x": 9, "y": 30}, force=True)
+        at = {axis: int(visitor.settle().params.get(axis, 0)) for axis in ("query", "key", "dimension")}
+        row, column = {"output": ("query", "dimension"), "k": ("key", "dimension")}.get(panel, ("query", "key"))
+        value = traced(translator, name)[1, at[row], at[column]]
+        expect(figure.locator(".working.lit strong")).to_have_text(f"= {written(value, 3 if name == 'weights' else 2)}")
+        assert set(figure.locator(".panel").evaluate_all(lit)) == {panel} | inputs
+
+
+def test_the_paper_example_can_be_edited_and_keeps_a_mistyped_vector(visitor):
+    paper = visitor.open("attention").view("attention.paper")
+    weights, field = paper.locator("[data-line=softmax] strong"), paper.locator("[data-control=k2] input")
+    expect(weights).to_have_text(["= 0.88", "= 0.12"])
+    field.fill("ten")
+    field.press("Enter")
+    expect(paper.get_by_role("alert")).to_contain_text("k2 needs two numbers")
+    expect(field).to_have_value("ten")
+    field.fill("10, 10")
+    field.press("Enter")
+    expect(weights).to_have_text(["= 0.27", "= 0.73"])
+    paper.get_by_role("button", name="16").click()
+    expect(weights).to_have_text(["= 0.12", "= 0.88"])
+
+
+def test_any_token_of_a_long_sentence_can_be_tapped_on_a_phone(visit, translator):
+    visitor = visit(viewport=PHONE, has_touch=True, is_mobile=True)
+    steps = visitor.open("attention", text=sentence_of(translator, 128)).view("attention.steps")
+    steps.locator(".six-queries .chip").nth(105).tap()
+    expect(steps.locator(".tokens .chosen")).to_have_text("▁dog")
+    expect(steps).to_contain_text("of the 129 keys")
