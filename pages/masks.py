@@ -5,6 +5,7 @@ from typing import Any
 from model import masks
 from model.messages import InputError
 from model.transformer import causal_mask, padding_mask
+from model.translator import MAX_OUTPUT_TOKENS
 from pages.ui import params
 from pages.ui.heads import head_name
 from pages.ui.layer import chosen_head, layer_data, stamp
@@ -43,9 +44,10 @@ figure(
 # A translation that is only ⟨end⟩ leaves nothing to edit, so the decoder then reads that too.
 read = tuple(translator().decoder_input(sentence, target.ids if count > 1 else target.ids * 2))
 last_word = max(1, len(read) - 2)
-position = params.integer("edit", last_word, 1, len(read) - 1)
+position = params.integer("edit", last_word, 1, MAX_OUTPUT_TOKENS)
+position = position if position < len(read) else last_word
 spare = {word: masks.read_replacement(translator(), sentence, word) for word in REPLACEMENTS[sentence.target_language]}
-word = next(word for word, ids in spare.items() if ids[0] != read[position])
+word, last_replacement = (next(word for word in spare if spare[word][0] != read[at]) for at in (position, last_word))
 edit: dict[str, Any] = {"labels": translator().tokenizer.labels(read), "position": position, "word": word}
 try:
     replacement = masks.read_replacement(translator(), sentence, params.text("word", word))
@@ -69,7 +71,7 @@ figure("masks/padding", "masks.padding", companion=companion.text, **padding)
 
 
 def edit_without_mask() -> Outcome:
-    both = recall(masks.edit_effects, translator(), sentence, read, last_word, spare[word])
+    both = recall(masks.edit_effects, translator(), sentence, read, last_word, spare[last_replacement])
     moved = both[False].earlier_moved
     values = {"moved": moved, "most": both[False].earlier_most, "masked": both[True].earlier_moved}
     return Outcome("none" if not moved else "most" if 2 * moved > last_word else "few", values)
@@ -80,8 +82,10 @@ def translate_without_mask() -> Outcome:
     return Outcome("same" if unmasked.ids == target.ids else "changed", {"before": target.text, "after": unmasked.text})
 
 
-setup = {"mask": "false", "edit": last_word, "word": word}
-try_it("masks.peek", setup, edit_without_mask, token=edit["labels"][last_word], word=word, earlier=last_word)
+setup = {"mask": "false", "edit": last_word, "word": last_replacement}
+try_it(
+    "masks.peek", setup, edit_without_mask, token=edit["labels"][last_word], word=last_replacement, earlier=last_word
+)
 try_it("masks.free", {"mask": "false"}, translate_without_mask)
 
 formula_and_code(
