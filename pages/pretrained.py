@@ -8,7 +8,6 @@ from model.pretrained.catalogue import MODELS
 from model.pretrained.pronoun import search_translator
 from model.pretrained.spellings import spellings
 from model.pretrained.tokens import MAX_TOKENS
-from model.transformer import attention
 from pages.ui import params
 from pages.ui.memory import recall
 from pages.ui.pretrained.bench import load, model_name, open_model, worked_cell
@@ -77,7 +76,6 @@ if local:
 formula_and_code(
     "pretrained.formula",
     r"\mathrm{softmax}\!\left(\frac{\Q{Q}\,\K{K}^\top}{\sqrt{d_k}} + M\right)\V{V}",
-    attention,
     our_attention,
     worked="pretrained/worked",
     **(worked_cell(opened) if opened else {}),

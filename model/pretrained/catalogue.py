@@ -53,7 +53,7 @@ class Spec:
         return [file for file in needed if needed[file]]
 
 
-_BLANK, _CHINESE_BLANK = "It was raining, so my sister took her ___ to school.", "外面下雨了，所以妹妹带了一把___。"
+_BLANK, _CHINESE_BLANK = "I went to the ___ to borrow a book.", "外面下雨了，所以妹妹带了一把___。"
 _OPENING = "The dog chased the cat, and then the cat chased the"
 _TASK = "translate English to German: My sister bought a red bicycle."
 

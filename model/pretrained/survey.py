@@ -13,7 +13,7 @@ from ..tap import Head
 from ..tokenizer import Group
 from .bridge import replay
 from .media import Picture, Sound
-from .reading import Reading
+from .reading import Given, Reading
 from .tokens import Tokens
 
 THUMBNAIL = 64
@@ -131,14 +131,16 @@ def survey(reading: Reading, showing: Showing) -> list[Sheet]:
     return sheets
 
 
-def telling_head(sheets: list[Sheet], picture: bool) -> Head:
+def telling_head(sheets: list[Sheet], given: Given) -> Head:
     """The head to open on: in cross-attention if there is any, and for a picture the last layer's most focused."""
     sheet = sheets[-1]
-    if picture:
+    if isinstance(given, Picture):
         return Head(sheet.sites[-1], int(sheet.thumbnails[-1].sum(dim=(1, 2)).argmin()))
     heads = [Head(site, number) for site in sheet.sites for number in range(sheet.thumbnails.size(1))]
     found = {head: habit for head, habit in zip(heads, sheet.habits, strict=True) if habit.name != "first"}
-    return most_telling(found, sheet.sites) if found else heads[0]
+    # Whisper's early layers still listen to the token that was last written.
+    sites = sheet.sites[-1:] if isinstance(given, Sound) else sheet.sites
+    return most_telling(found, sites) if found else heads[0]
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,8 @@ class Closeup:
     columns: list[int]
     """The first key of each column that is shown."""
     joined: bool
+    first_row: int
+    """The query to work out until another is picked: the last word, or a picture's ⟨CLS⟩."""
 
 
 def closeup(reading: Reading, head: Head, showing: Showing) -> Closeup:
@@ -161,6 +165,8 @@ def closeup(reading: Reading, head: Head, showing: Showing) -> Closeup:
     rows, columns = axes(reading, kind, showing)
     replayed = replay(reading.trace, reading.switches, head.site, slice(head.number, head.number + 1))
     steps = {name: replayed[name][0, 0, rows.firsts] for name in ("q", "scores", "scaled", "masked", "weights")}
+    marks = is_mark(rows.labels)
+    last_word = max((row for row, mark in enumerate(marks.tolist()) if not mark), default=0)
     return Closeup(
         _visible(_joined(replayed["weights"][0, 0], rows, columns), rows, columns),
         steps | {"k": replayed["k"][0, 0].clone()},
@@ -168,4 +174,5 @@ def closeup(reading: Reading, head: Head, showing: Showing) -> Closeup:
         columns.tokens.labels,
         columns.firsts,
         joined=any(len(axis.groups) < len(axis.tokens.labels) for axis in (rows, columns)),
+        first_row=0 if isinstance(reading.given, Picture) else last_word,
     )

@@ -6,14 +6,13 @@ import { arithmetic } from "../parts/arithmetic.js";
 import { pickedCell } from "./shared.js";
 
 const STEPS = ["scores", "scaled", "masked", "weights"];
-const numbered = (labels) => labels.map((label, index) => [index, `${index + 1}  ${label}`]);
 
 export default function (view) {
-  const { closeup, first_row: firstRow, reads } = view.data;
-  const { weights, steps, queries, keys, columns, joined } = closeup;
+  const { closeup, reads } = view.data;
+  const { weights, steps, queries, keys, columns, joined, first_row: firstRow } = closeup;
   const { row, column } = pickedCell(view, weights, firstRow);
   const pick = (name, label, labels, value) => {
-    const options = view.memo(name, [], () => numbered(labels).map(([value, text]) => h("option", { value: String(value) }, text)));
+    const options = view.memo(name, [], () => labels.map((text, index) => h("option", { value: String(index) }, reads === "text" && `${index + 1}. `, text)));
     const onchange = (event) => (reads === "picture" ? view.ask : view.set)({ row, column, [name]: event.target.value });
     return h("label.control", { "data-control": name }, h("span", { class: name === "row" ? "q" : "k" }, view.t(label)), h("select", { value: String(value), onchange }, options));
   };
@@ -24,8 +23,8 @@ export default function (view) {
 }
 
 export function table(view) {
-  const { weights, steps, keys } = view.data.closeup;
-  const { row } = pickedCell(view, weights, view.data.first_row);
+  const { weights, steps, keys, first_row: firstRow } = view.data.closeup;
+  const { row } = pickedCell(view, weights, firstRow);
   return {
     columns: [plain("shell.axes.keys"), ...STEPS.map((name) => view.plain(`steps.${name}`))],
     rows: keys.map((key, index) => [key, ...STEPS.map((name) => steps[name].at(row, index))]),

@@ -48,7 +48,7 @@ function detail(view, head) {
   const max = values && (columns.length > LONG || !special) ? values.extent || 1 : 1;
   const timed = loudness && kind !== "decoder" && { square: false, height: HEIGHT - WAVE, overlay: wave(loudness, rows.length), timed: true };
   const onpick = (cell) => (picture ? view.ask : view.set)(cell);
-  const picking = isExact && { onpick, mark: view.read("column", null) !== null && pickedCell(view, exact) };
+  const picking = isExact && { onpick, mark: view.read("column", null) !== null && pickedCell(view, exact, 0) };
   return { values, max, ...timed, ...(picking || { numbers: false, describe: false }) };
 }
 
@@ -90,7 +90,12 @@ function grid(view) {
     ways: ways(view),
     detail: (head) => detail(view, head),
     onpick: ({ id }) => view.ask({ head: id }),
-    below: [h("div.controls", headSwitch(view, { chosen, off, parameter: "mute" })), reads === "picture" && aboutQuery(view, chosen.group.rows)],
+    below: h(
+      "div.row",
+      h("div.controls", headSwitch(view, { chosen, off, parameter: "mute" })),
+      reads === "picture" && aboutQuery(view, chosen.group.rows),
+      reads === "sound" && h("p.small.muted.grow", view.t("time")),
+    ),
   });
 }
 

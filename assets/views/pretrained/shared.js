@@ -19,8 +19,8 @@ export const problem = (phrase) => phrase && h("p.problem", { role: "alert" }, s
 export const sentenceField = (view) =>
   field(view, { name: "sentence", label: plain("pretrained.sentence"), value: view.data.sentence, also: { row: null, column: null, write: null } });
 
-/** The cell that the learner picked. At first it is the last query and the key that it reads most. */
-export function pickedCell(view, weights, firstRow = weights.length - 1) {
+/** The cell that the learner picked. At first it is `firstRow` and the key that it reads most. */
+export function pickedCell(view, weights, firstRow) {
   // The choice outlives a look at a smaller matrix, so being out of range is no error.
   const index = (name, count, fallback) => (view.index(name, 1e4, fallback) < count ? view.index(name, 1e4, fallback) : fallback);
   const row = index("row", weights.length, firstRow);

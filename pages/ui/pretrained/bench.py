@@ -26,8 +26,6 @@ LOUDNESS_SLICES = 200
 class Opened:
     run: RealRun
     closeup: Closeup
-    first_row: int
-    """The query that is worked out until the learner picks another."""
 
 
 def load(local: Local) -> InputError | None:
@@ -94,7 +92,7 @@ def _heads_figure(local: Local, given: Given, **data: Any) -> Opened | None:
         return None
     heads, showing = _heads(normal), _showing(normal)
     run = _switched(RealRun(local, given), heads)
-    opening = telling_head(sheets_of(run.normal, Showing()), isinstance(given, Picture))
+    opening = telling_head(sheets_of(run.normal, Showing()), given)
     head = params.read("head", opening, heads.__getitem__)
     closeup = closeup_of(run, head, showing._replace(patch=0))
     figure(
@@ -113,7 +111,7 @@ def _heads_figure(local: Local, given: Given, **data: Any) -> Opened | None:
         **_media_data(normal),
         **data,
     )
-    return Opened(run, closeup, 0 if isinstance(given, Picture) else len(closeup.queries) - 1)
+    return Opened(run, closeup)
 
 
 def open_model(local: Local, sentence: str, ready: list[str]) -> Opened | None:
@@ -129,12 +127,8 @@ def open_model(local: Local, sentence: str, ready: list[str]) -> Opened | None:
             "sentence": sentence,
         }
         opened = _heads_figure(local, given, problem=refusal and problem(refusal), **facts)
-    if isinstance(given, Sound):
-        view("pretrained/listen", "pretrained.listen", address=given.address)
     if opened:
-        figure(
-            "pretrained/cell", "pretrained.cell", closeup=opened.closeup, first_row=opened.first_row, reads=spec.reads
-        )
+        figure("pretrained/cell", "pretrained.cell", closeup=opened.closeup, reads=spec.reads)
     return opened
 
 
@@ -146,5 +140,5 @@ def worked_cell(opened: Opened) -> dict[str, Any]:
         "steps": {name: closeup.steps[name][:, closeup.columns] for name in ("scores", "masked", "weights")},
         "queries": closeup.queries,
         "keys": [closeup.keys[key] for key in closeup.columns],
-        "first_row": opened.first_row,
+        "first_row": closeup.first_row,
     }

@@ -11,6 +11,7 @@ from model.pretrained.media import MAX_MEGABYTES, RATE, Picture, Sound, read_pic
 
 from ..text import t
 from ..upload import upload
+from ..view import view
 
 READERS: dict[str, Callable[[bytes, str], Picture | Sound]] = {"picture": read_picture, "sound": read_sound}
 SAMPLES = {"picture": "picture.png", "sound": "sound.flac"}
@@ -28,12 +29,8 @@ def _newest(*files: UploadedFile | None) -> UploadedFile | None:
     return present[order[-1]] if order else None
 
 
-def media(kind: str) -> tuple[Picture | Sound, InputError | None]:
-    """Draws the uploader. With no file, or one that is refused, the sample stands in."""
+def _decoded(kind: str, recording: UploadedFile | None = None) -> tuple[Picture | Sound, InputError | None]:
     try:
-        recording = (
-            st.audio_input(t("pretrained.sound.record"), sample_rate=RATE, key="recording") if kind == "sound" else None
-        )
         if not (file := _newest(recording, upload(f"pretrained.{kind}", MAX_MEGABYTES))):
             return sample(kind), None
         if st.session_state.get("media", [None])[0] != file.file_id:
@@ -41,3 +38,14 @@ def media(kind: str) -> tuple[Picture | Sound, InputError | None]:
     except InputError as error:
         return sample(kind), error
     return st.session_state["media"][1], None
+
+
+def media(kind: str) -> tuple[Picture | Sound, InputError | None]:
+    """Draws the ways to give one. With no file, or one that is refused, the sample stands in."""
+    if kind == "picture":
+        return _decoded(kind)
+    row = st.container(key="pretrained-sound", horizontal=True, vertical_alignment="center")
+    sound, refusal = _decoded(kind, row.audio_input(t("pretrained.sound.record"), sample_rate=RATE, key="recording"))
+    with row:
+        view("pretrained/listen", "pretrained.listen", address=sound.address)
+    return sound, refusal

@@ -21,7 +21,7 @@ PROXY_HEADERS = ("forwarded", "x-forwarded", "x-real-ip", "via")
 
 
 def is_owner() -> bool:
-    """Whether the visitor sits at the computer that serves the app. A proxy makes everyone seem to, so it rules all out."""
+    """Whether the visitor sits at the computer that serves the app. Behind a proxy everyone seems to, so none do."""
     headers = {name.lower(): value for name, value in st.context.headers.items()}
     hosts = [
         urlsplit(address).hostname for address in (headers.get("origin"), "//" + headers.get("host", "")) if address
@@ -59,7 +59,7 @@ def _own_card() -> dict[str, Any]:
 
 
 def family_figure(ready: dict[str, Local], wanted: str | None, damage: InputError | None) -> None:
-    """`damage` says why the `wanted` model would not load. A download starts from a click here, and never from a link."""
+    """`damage` says why the `wanted` model would not load. A click here starts a download; a link never does."""
     owner = is_owner()
     cards = [_card(spec, key in ready, damage if key == wanted else None, owner) for key, spec in MODELS.items()]
     asked = figure("pretrained/family", "pretrained.family", models=[_own_card(), *cards], owner=owner, wanted=wanted)

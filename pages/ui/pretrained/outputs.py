@@ -17,7 +17,7 @@ def _example(run: RealRun) -> dict[str, dict[str, Any]]:
     if spec.reads == "picture":
         return {"whole": shown | {"result": answer.guesses[0].label}}
     written = answer.written or (continuation_of(run) if params.flag("write", False) else None)
-    return {"sequence": shown | {"result": written.text}} if written else {}
+    return {"sequence": shown | {"result": written.text + ("" if written.finished else " …")}} if written else {}
 
 
 def outputs_figure(run: RealRun | None, ready: list[str]) -> None:

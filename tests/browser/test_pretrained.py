@@ -1,0 +1,140 @@
+import csv
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests import driver, tiny_models
+from tests.browser.test_every_lesson import MARKUP, assert_readable
+from tests.pretrained.test_inputs import tone
+
+PATIENT = {"timeout": driver.PATIENCE_MS}
+
+
+@pytest.fixture(scope="module")
+def mirror(tmp_path_factory):
+    with tiny_models.mirror(tiny_models.save_all(tmp_path_factory.mktemp("hub"))) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def server(browser, mirror, tmp_path_factory):
+    """Every model but SmolLM2 is in its local folder."""
+    home = tmp_path_factory.mktemp("home")
+    shutil.copytree(mirror.root, home / "models", ignore=shutil.ignore_patterns("SmolLM2*"))
+    env = {
+        "HF_ENDPOINT": mirror.url,
+        "HF_HOME": home,
+        "HF_HUB_CACHE": home / "hub",
+        "GLASSFORMER_MODELS": home / "models",
+    }
+    with driver.serve(env={name: str(value) for name, value in env.items()} | {"HF_HUB_OFFLINE": "0"}) as started:
+        yield started
+
+
+def type_sentence(visitor, text):
+    field = visitor.view("pretrained.heads").locator("[data-control=sentence] input")
+    field.fill(text)
+    field.press("Enter")
+    return visitor.settle()
+
+
+def test_a_download_waits_for_a_click_shows_progress_and_can_be_retried(visitor, mirror):
+    page = visitor.open("pretrained", model="smollm2").page
+    card = page.locator("[data-model=smollm2]")
+    assert "has not been downloaded" in visitor.view("pretrained.family").inner_text() and not mirror.requests
+    mirror.fault = "refuse"
+    card.get_by_role("button", name="Download 271 MB").click()
+    expect(card.get_by_role("alert")).to_contain_text(f"{mirror.url} does not offer", **PATIENT)
+    mirror.fault = None
+    mirror.flowing.clear()
+    card.get_by_role("button", name="Try again").click()
+    expect(card.locator("progress")).to_be_visible(**PATIENT)
+    mirror.flowing.set()
+    expect(page.locator("[data-head]")).to_have_count(tiny_models.LAYERS * tiny_models.HEADS, **PATIENT)
+
+
+def test_heads_cells_and_switches_are_live_and_a_link_restores_them(visitor):
+    page = visitor.open("pretrained").page
+    page.get_by_role("link", name="Open: GPT-2").click()
+    heads, cell = visitor.view("pretrained.heads"), visitor.view("pretrained.cell")
+    heads.wait_for()
+    type_sentence(visitor.settle(), "the dog chased the cat")
+    other = heads.locator("[data-head][aria-pressed=false]").first
+    name = other.get_attribute("aria-label").split(":")[0]
+    other.hover()
+    expect(heads.locator(".head-name")).to_have_text(name)
+    assert not heads.locator(".matrix text[style*=color]").count()  # A preview is rounded, so it shows no numbers.
+    other.click()
+    visitor.settle()
+    assert heads.locator(".matrix text[style*=color]").count()
+    heads.locator(".matrix").focus()
+    for key in "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "Enter":
+        page.keyboard.press(key)
+    weight = float(list(csv.reader(visitor.download("pretrained.heads", "CSV").decode().splitlines()))[3][2])
+    expect(cell.locator(".working").last).to_contain_text(f"= {weight:.3f}")
+    expect(visitor.view("pretrained.formula")).to_contain_text(f"weight is {weight:.3f}")
+    heads.locator("[data-control=off]").click()
+    expect(heads.locator(".altered")).to_contain_text("Off: 1 head", **PATIENT)
+    visitor.flip("scale")
+    expect(heads.locator(".altered")).to_contain_text("Off: Scaling, 1 head")
+    page.locator("[data-control=write]").click()
+    expect(page.locator("[data-output=sequence]")).to_contain_text("GPT-2, one token at a time", **PATIENT)
+    before = [figure.inner_text() for figure in (heads, cell)]
+    visitor.open("pretrained", **visitor.settle().params)
+    assert [figure.inner_text() for figure in (heads, cell)] == before
+    heads.locator("[data-head='decoder.0.self.0']").press("ArrowRight")
+    expect(heads.locator("[data-head='decoder.1.self.0']")).to_be_focused()
+
+
+def test_words_special_tokens_the_pronoun_and_awkward_sentences(visitor):
+    page = visitor.open("pretrained", model="bert", sentence="it didn't cross", mask="false").page
+    heads = visitor.view("pretrained.heads")
+    assert "no causal mask" in heads.inner_text()
+    for name in "words", "special":
+        heads.locator(f"[data-control={name}] input").click()
+        visitor.settle()
+    labels = heads.locator(".matrix").text_content()
+    assert "didn't" in labels and "CLS" not in labels
+    visitor.view("pretrained.pronoun").locator("canvas").first.click(position={"x": 4, "y": 4}, force=True)
+    expect(page.locator(".probe-name")).to_contain_text("Layer 1 · head 1")
+    heads.locator("[data-control=model] select").select_option("gpt2")
+    expect(heads.locator("h2")).to_contain_text("GPT-2", **PATIENT)
+    assert visitor.settle().params["sentence"] == "it didn't cross"
+    for text in MARKUP, "饕餮 and 𠮷 👨‍👩‍👧 مرحبا", "a", " ".join(["the"] * 250):
+        assert_readable(type_sentence(visitor, text))
+        assert not page.locator('.stMain :is(b:text-is("hi"), a[href="b"])').count()
+    assert "the limit is 256" in type_sentence(visitor, "the " * 300).view("pretrained.heads").inner_text()
+
+
+def test_a_picture_is_read_patch_by_patch_and_another_file_is_refused(visitor):
+    page = visitor.open("pretrained", model="vit").page
+    sample, uploader = page.locator(".patches img").get_attribute("src"), page.locator("input[type=file]")
+    page.locator(".patches").click(position={"x": 3, "y": 3})
+    assert visitor.settle().params["row"] == "1" and page.locator(".patches .asking").count() == 1
+    uploader.set_input_files({"name": "page.png", "mimeType": "image/png", "buffer": page.screenshot()})
+    expect(page.locator(".patches img")).not_to_have_attribute("src", sample, **PATIENT)
+    uploader.set_input_files({"name": "notes.png", "mimeType": "image/png", "buffer": b"words"})
+    expect(visitor.view("pretrained.heads").get_by_role("alert")).to_contain_text("notes.png is damaged", **PATIENT)
+
+
+def test_sound_on_a_phone_in_chinese(visit):
+    visitor = visit(viewport=driver.PHONE, locale="zh-CN", has_touch=True, is_mobile=True)
+    page = visitor.open("pretrained", model="whisper").page
+    assert_readable(visitor)
+    wave = page.locator(".loudness").get_attribute("d")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "memo.m4a", "mimeType": "audio/mp4", "buffer": tone("ipod", "aac", 44100)}
+    )
+    expect(page.locator(".loudness")).not_to_have_attribute("d", wave, **PATIENT)
+    assert_readable(visitor.settle())
+
+
+@pytest.mark.parametrize("model", ["t5", "vit"])
+def test_an_open_model_is_accessible_and_exports(visitor, model):
+    page = visitor.open("pretrained", model=model, positions="false").page
+    findings = Axe().run(page, context={"include": [".glass"]}).response["violations"]
+    assert not [(one["id"], one["nodes"][0]["html"]) for one in findings if one["impact"] in ("serious", "critical")]
+    assert b"<image" in visitor.download("pretrained.heads", "SVG")
+    assert len(visitor.download("pretrained.cell", "CSV").splitlines()) > 3

@@ -1,0 +1,93 @@
+"""Downloading, finding and keeping models."""
+
+import gc
+import json
+import shutil
+import weakref
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from model.messages import InputError
+from model.pretrained.__main__ import main
+from model.pretrained.catalogue import MODELS, WEIGHTS
+from model.pretrained.network import Network
+from model.pretrained.shelf import Shelf
+from model.pretrained.store import FOLDER_VARIABLE, Local, download, find
+
+GPT2 = MODELS["gpt2"]
+
+
+def test_a_download_reports_progress_fetches_only_what_is_needed_and_then_works_offline(mirror, tiny):
+    assert not find(GPT2) and not mirror.requests
+    download(GPT2, (progress := []).append)
+    assert progress[-1] == (tiny["gpt2"].folder / WEIGHTS).stat().st_size
+    assert {path.split("/")[-1] for path in mirror.requests if "/resolve/" in path} == set(GPT2.files)
+    mirror.requests.clear()
+    assert len(Network(find(GPT2)).sites["decoder"]) == 2 and not mirror.requests
+
+
+@pytest.mark.parametrize(("fault", "words"), [("refuse", "does not offer"), ("break", "broke off")])
+def test_a_failed_download_says_why_leaves_no_model_and_can_be_retried(mirror, monkeypatch, fault, words):
+    monkeypatch.setattr("time.sleep", lambda _: None)  # The hub's client waits between its own retries.
+    mirror.fault = fault
+    with pytest.raises(InputError, match=words) as caught:
+        download(GPT2, int)
+    assert mirror.url in str(caught.value) and not find(GPT2)
+    mirror.fault = None
+    download(GPT2, int)
+    assert find(GPT2)
+
+
+def test_the_command_fills_a_local_folder(mirror, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "room"))
+    assert main([]) == 0 and not mirror.requests
+    assert main(["vit", "t5"]) == 0
+    assert [key for key, spec in MODELS.items() if find(spec)] == ["vit", "t5"]
+    assert str(tmp_path / "room" / "t5-small") in capsys.readouterr().out
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "room" / "t5-small" / "config.json"))
+    assert main(["gpt2"]) == 1 and "could not be saved" in capsys.readouterr().err
+
+
+@pytest.fixture
+def copy(mirror, tiny, tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    return Local(GPT2, shutil.copytree(tiny["gpt2"].folder, tmp_path / "gpt2"))
+
+
+@pytest.mark.parametrize("file", GPT2.files)
+def test_a_damaged_file_is_reported_and_a_second_download_repairs_it(copy, file):
+    (copy.folder / file).write_bytes((copy.folder / file).read_bytes()[:100])
+    with pytest.raises(InputError, match="damaged"):
+        Network(copy)
+    download(GPT2, int, again=True)
+    assert Network(copy).sites
+
+
+def test_another_models_weights_are_refused(copy, tiny):
+    shutil.copy(tiny["bert"].folder / WEIGHTS, copy.folder)
+    with pytest.raises(InputError, match="another model"):
+        Network(copy)
+
+
+def test_neither_pickled_weights_nor_a_models_own_code_is_used(copy):
+    config = copy.folder / "config.json"
+    own_code = {"auto_map": {"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"}}
+    config.write_text(json.dumps(json.loads(config.read_text()) | own_code))
+    (copy.folder / "own.py").write_text("raise SystemExit('this ran')")
+    assert type(Network(copy).model).__module__.startswith("transformers.models")
+    torch.save(load_file(copy.folder / WEIGHTS), copy.folder / "pytorch_model.bin")
+    (copy.folder / WEIGHTS).unlink()
+    assert not find(GPT2)
+    with pytest.raises(InputError):
+        Network(copy)
+
+
+def test_only_the_two_models_used_last_stay_in_memory(tiny):
+    shelf, alive = Shelf(), weakref.WeakValueDictionary()
+    for key in "gpt2", "bert", "gpt2", "t5":
+        with shelf.lend(tiny[key]) as network:
+            alive[key] = network.model
+    gc.collect()
+    assert set(alive) == {"gpt2", "t5"}
