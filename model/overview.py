@@ -9,6 +9,8 @@ from .tap import Trace
 
 COLUMNS = 16
 """How many of a vector's numbers a box has room for."""
+THREADS = 400
+"""About how many lines of attention it has room for."""
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,13 @@ class Lane:
 
     labels: Sequence[str]
     layer: int
-    """Where `attention` and `hidden` come from, counted from 0."""
+    """Where the attention and `hidden` come from, counted from 0."""
     embedding: Tensor
     positions: Tensor
     attention: Tensor
-    """Self-attention weights, averaged over the heads."""
+    """Each token's largest self-attention weights, averaged over the heads."""
+    attended: Tensor
+    """The tokens that those weights go to."""
     hidden: Tensor
     output: Tensor
 
@@ -32,12 +36,15 @@ def thinned(vectors: Tensor, columns: int = COLUMNS) -> Tensor:
 
 
 def lane(trace: Trace, side: str, layer: int, labels: Sequence[str]) -> Lane:
+    weights = trace[f"{side}.{layer}.self.weights"][0].mean(dim=0)
+    strongest = weights.topk(min(len(labels), THREADS // len(labels)))
     return Lane(
         labels,
         layer,
         embedding=thinned(trace[f"{side}.embedding"][0]),
         positions=thinned(trace[f"{side}.positions"]),
-        attention=trace[f"{side}.{layer}.self.weights"][0].mean(dim=0),
+        attention=strongest.values,
+        attended=strongest.indices,
         hidden=thinned(trace[f"{side}.{layer}.feed.hidden"][0], 2 * COLUMNS),
         output=thinned(trace[f"{side}.output"][0]),
     )

@@ -66,7 +66,6 @@ figure(
     asked=asked,
 )
 
-
 typed, yours, refusal = params.text("target"), None, None
 try:
     yours = scored(run, translator().read_target(sentence, typed)) if typed.strip() else None
@@ -94,15 +93,10 @@ def heat_up() -> Outcome:
     return Outcome(answer, {"equal": equal, "different": len(set(texts)), "first": texts[0]})
 
 
-try_it(
-    "decoding.pick",
-    afresh | {"picks": f"{doubt}.{runner_up}", "picked_in": stamp(run), "step": doubt},
-    pick_runner_up,
-    **at_doubt,
-)
-try_it(
-    "decoding.heat", afresh | {"method": "temperature", "temperature": HOT, "seed": 1}, heat_up, hot=HOT, seeds=SEEDS
-)
+picking = afresh | {"picks": f"{doubt}.{runner_up}", "picked_in": stamp(run), "step": doubt}
+heating = afresh | {"method": "temperature", "temperature": HOT, "seed": 1}
+try_it("decoding.pick", picking, pick_runner_up, **at_doubt)
+try_it("decoding.heat", heating, heat_up, hot=HOT, seeds=SEEDS)
 
 formula_and_code(
     "decoding.formula",
@@ -124,7 +118,7 @@ runs = [phrase("decoding.quiz.runs.answer", encoder=one, decoder=other) for one 
 check_yourself(
     "decoding.quiz",
     Question("decoding.quiz.runs", runs[0], runs[1:], {"steps": steps}),
-    Question("decoding.quiz.keys", tokens, [1, config.d_model, config.vocab_size], {"tokens": tokens}),
+    Question("decoding.quiz.keys", tokens, [1, config.d_model, f"{config.vocab_size:,}"], {"tokens": tokens}),
     Question(
         "decoding.quiz.top_k",
         f"{share}%",

@@ -101,7 +101,7 @@ def lesson(run: Run) -> None:
     check_yourself(
         "overview.quiz",
         Question("overview.quiz.shape", f"{tokens} × {d_model}", shapes, sizes),
-        Question("overview.quiz.scores", vocabulary, [5, tokens, d_model]),
+        Question("overview.quiz.scores", f"{vocabulary:,}", [5, tokens, d_model]),
         Question("overview.quiz.bridge", bridge, others),
     )
 

@@ -1,3 +1,5 @@
+import math
+
 from playwright.sync_api import expect
 
 SENTENCE = "She gave her little brother three apples."
@@ -66,3 +68,14 @@ def test_a_typed_target_is_scored_and_kept(visitor):
         expect(score.locator(shown).first).to_be_visible()
         expect(score.locator("input")).to_have_value(typed)
         assert visitor.settle().params["target"] == typed
+
+
+def test_the_length_limit_is_announced_and_a_tiny_probability_keeps_its_digits(visitor, translator):
+    token = translator.read("a").ids[0]
+    visitor.open("decoding", text="a", picks="-".join(f"{step}.{token}" for step in range(30)))
+    expect(visitor.view("decoding.steps")).to_contain_text("stopped at the length limit")
+    written = visitor.page.evaluate(
+        "async (scores) => scores.map((await import('/glass/views/decoding/likelihood.js')).likelihood)",
+        [math.log(0.25), math.log(9.99e-5), math.log(3) - 400 * math.log(10)],
+    )
+    assert written == ["25.0%", "1.0×10⁻⁴", "3.0×10⁻⁴⁰⁰"]

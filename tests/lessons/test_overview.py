@@ -70,8 +70,10 @@ def test_the_pictures_are_the_models_own_numbers(translator):
 
 
 def test_lines_run_upwards_only_with_the_mask_off():
-    on, off = (show("overview", mask=mask)["overview.diagram"]["decoder"]["attention"] for mask in (True, False))
-    assert not on.triu(1).any() and off.triu(1).any()
+    for mask in True, False:
+        decoder = show("overview", mask=mask)["overview.diagram"]["decoder"]
+        later = decoder["attended"] > torch.arange(len(decoder["labels"]))[:, None]
+        assert decoder["attention"][later].any() != mask
 
 
 def test_the_normal_token_stays_in_sight_when_the_model_is_broken(translator):

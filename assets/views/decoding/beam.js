@@ -41,10 +41,10 @@ function drawing(view, depth, path) {
     const [from, to, y0, y1] = [columns[step].right, columns[step + 1].left, parent * PITCH + NODE / 2 + 1, place * PITCH + NODE / 2 + 1];
     return h("path", { class: classes({ bold: path[step] === place, dropped: !kept }), d: `M${from} ${y0}C${(from + to) / 2} ${y0} ${(from + to) / 2} ${y1} ${to} ${y1}` });
   };
-  const level = (step) =>
-    view.memo(`level ${step}`, [path[step]], () => h("g", tree.levels[step].map((one, place) => [edge(one, step, place), node(one, columns[step + 1], place, path[step] === place)])));
+  const level = (step) => h("g", tree.levels[step].map((one, place) => [edge(one, step, place), node(one, columns[step + 1], place, path[step] === place)]));
+  const levels = range(depth + 1).map((step) => view.memo(`level ${step}`, [path[step]], () => level(step)));
   const size = { width: columns.at(-1).right + 2, height: tree.levels[0].length * PITCH };
-  const picture = h("svg.tree", { ...size, role: "img", "aria-label": view.plain("tree") }, node({ label: start }, columns[0], 0, true), range(depth + 1).map(level));
+  const picture = h("svg.tree", { ...size, role: "img", "aria-label": view.plain("tree") }, node({ label: start }, columns[0], 0, true), levels);
   const follow = (element) => element.scrollTo({ left: depth < tree.levels.length - 1 ? columns[depth + 1].right + 40 - view.width : 0 });
   return h("div.scroll", { tabindex: 0, effect: follow, deps: [depth] }, picture);
 }
@@ -60,16 +60,14 @@ function drafts(view, chosen) {
   };
   const best = nodeOf(tree.results[0]);
   const outcome = best.greedy ? "same" : best.score > greedy.score ? "better" : "worse";
-  return h(
-    "div.split",
-    h("div.grow", tree.results.map(draft)),
-    h("div.stack.grow", h("p.well.compared", view.t(outcome, { text: greedy.text, probability: likelihood(greedy.score) })), h("p.small.muted", view.t("key"), " ", view.t("normal"))),
-  );
+  const compared = h("p.well.compared", view.t(outcome, { text: greedy.text, probability: likelihood(greedy.score) }));
+  return h("div.split", h("div.grow", tree.results.map(draft)), h("div.stack.grow", compared, h("p.small.muted", view.t("key"), " ", view.t("normal"))));
 }
 
 export default function (view) {
   const { tree, width, widest: most, asked } = view.data;
-  const widths = choice(view, { name: "beam", label: view.plain("width"), options: range(most).map((index) => index + 1), value: width, server: true, also: { depth: null, draft: null } });
+  const options = range(most).map((index) => index + 1);
+  const widths = choice(view, { name: "beam", label: view.plain("width"), options, value: width, server: true, also: { depth: null, draft: null } });
   if (!tree) return [h("div.controls", widths, h("button.button.primary", { onclick: () => view.ask({ search: true }) }, view.t("start_search"))), h("p", view.t("long"))];
   const [count, chosen] = [tree.levels.length, view.index("draft", tree.results.length)];
   const follows = toggle(view, { name: "search", label: view.t("search"), value: asked, server: true });

@@ -6,10 +6,12 @@ import { entry, number, percent } from "../core/text.js";
 import { choice, slider, stepper } from "../parts/controls.js";
 import { attentionAxes, matrix } from "../parts/matrix.js";
 import { fitted, textWidth } from "../parts/measure.js";
+import { legend } from "../parts/pixels.js";
 import { chips } from "../parts/tokens.js";
 
 await style(import.meta.url);
 
+const LONG = 32;
 const NUDGES = { temperature: 0.05, top_k: 1, top_p: 0.05 };
 const SLIDERS = { greedy: [], temperature: ["temperature"], top_k: ["top_k", "temperature"], top_p: ["top_p", "temperature"] };
 
@@ -37,7 +39,8 @@ function controls(view) {
 function written(view, step) {
   const { start, writing } = view.data;
   const under = (index) => (!index ? view.t("start") : isPicked(view, index - 1) ? h("strong", view.t("yours")) : percent(writing.probability.at(index - 1)));
-  const row = chips([start, ...writing.translation.labels], { chosen: step + 1, under, faded: (index) => index > step + 1, onpick: (index) => view.set({ step: Math.max(0, index - 1) }) });
+  const onpick = (index) => view.set({ step: Math.max(0, index - 1) });
+  const row = chips([start, ...writing.translation.labels], { chosen: step + 1, under, faded: (index) => index > step + 1, onpick });
   const keepInSight = (element) => element.firstChild.scrollTo({ top: element.querySelector(".chosen").offsetTop - 3 });
   return h("div.tape", { effect: keepInSight, deps: [step] }, row, h("p.small.muted", view.t("tape")));
 }
@@ -50,18 +53,24 @@ function alignment(view, step, width) {
   const option = (one) => h("option", { value: one.id }, view.plain(off.includes(one.id) ? "head_off" : "head", { layer: one.layer + 1, head: one.head + 1 }));
   const menu = h("select", { value: chosen, "aria-label": view.plain("which_head"), onchange: ({ target }) => view.set({ head: target.value }) }, heads.map(option));
   const axes = { ...attentionAxes(), rowTitle: view.plain("queries"), columnTitle: view.plain("keys"), rows: writing.translation.labels, columns: source };
+  const values = writing.cross.at(layer, head);
+  // A long sentence's weights are spread so thin that they need a scale of their own.
+  const [max, weight] = [source.length > LONG ? values.extent : 1, values.at(step).extent];
+  const most = view.t("most", { token: source[values.at(step).data.indexOf(weight)], weight });
   return h(
     "div.alignment",
     { style: { width: `${width}px` } },
     h("div.row", h("h3", view.t("looks")), h("div.controls", h("div.control", { "data-control": "head" }, menu))),
-    matrix(view, { ...axes, values: writing.cross.at(layer, head), width, height: 330, cell: 40, square: false, mark: { row: step }, onpick: ({ row }) => view.set({ step: row }) }),
+    matrix(view, { ...axes, values, max, width, height: 318, cell: 40, square: false, mark: { row: step }, onpick: ({ row }) => view.set({ step: row }) }),
+    h("div.row.small", h("p", most), legend({ max })),
   );
 }
 
 function candidates(view, step) {
   const { writing, picks, stamp, vocabulary } = view.data;
   const { ids, labels, logits, probabilities, written } = writing.candidates;
-  const share = (kind, value) => h("span.share", { class: kind }, h("span.track", value > 0 && h("span", { style: { width: `${100 * value}%` } })), h("span.number", value ? percent(value, 1) : "0"));
+  const track = (value) => h("span.track", value > 0 && h("span", { style: { width: `${100 * value}%` } }));
+  const share = (kind, value) => h("span.share", { class: kind }, track(value), h("span.number", value ? percent(value, 1) : "0"));
   const pick = (place) => {
     const kept = [...picks.filter(([at]) => at < step), [step, ids.at(step, place)]];
     view.ask({ step, picked_in: stamp, picks: kept.map((pair) => pair.join(".")).join("-") });
@@ -70,7 +79,8 @@ function candidates(view, step) {
     const [probability, chosen] = [probabilities.at(step, place), place === written.at(step)];
     const props = { "aria-pressed": chosen, title: chosen ? null : view.plain("pick", { token, probability }), onclick: () => chosen || pick(place) };
     const name = h("bdi", { dir: "ltr" }, fitted(token, view.narrow ? 68 : 112, 15));
-    return h("button.candidate", props, name, h("span.number", number(logits.at(step, place), 1)), share("model", probability), share("rule", writing.chances.at(step, place)));
+    const logit = h("span.number", number(logits.at(step, place), 1));
+    return h("button.candidate", props, name, logit, share("model", probability), share("rule", writing.chances.at(step, place)));
   };
   const elsewhere = writing.kept.at(step) > writing.chances.at(step).data.filter(Boolean).length;
   const others = [h("span.others", view.t("others", { count: vocabulary - labels[step].length })), share("model", leftOver(probabilities.at(step)))];
@@ -99,8 +109,8 @@ function dartboard(view, step, width) {
     return wide > 0.01 && h("g", { class: classes({ hit: place === hit }) }, h("rect", { x: from, y: 16, width: wide, height: 22 }), text);
   };
   const [at, late] = [darts[step] * width, darts[step] > 0.7];
-  const dart = [h("path", { d: `M${at} 20l-6 -15h12z` }), h("text", { x: at + (late ? -10 : 10), y: 11, "text-anchor": late ? "end" : "start" }, view.plain("dart", { dart: darts[step] }))];
-  return h("svg.dartboard", { width, height: 39, "aria-hidden": true }, shares.map(slice), dart);
+  const caption = h("text", { x: at + (late ? -10 : 10), y: 11, "text-anchor": late ? "end" : "start" }, view.plain("dart", { dart: darts[step] }));
+  return h("svg.dartboard", { width, height: 39, "aria-hidden": true }, shares.map(slice), h("path", { d: `M${at} 20l-6 -15h12z` }), caption);
 }
 
 function verdict(view, step) {
@@ -116,7 +126,8 @@ export default function (view) {
   const beside = view.width > 820;
   const left = beside ? Math.round(view.width * 0.42) : view.width;
   const right = beside ? view.width - left - 30 : view.width;
-  const choosing = h("div.choosing", { style: { width: `${right}px` } }, candidates(view, step), sampled && !isPicked(view, step) && dartboard(view, step, right), verdict(view, step));
+  const drawn = sampled && !isPicked(view, step) && dartboard(view, step, right);
+  const choosing = h("div.choosing", { style: { width: `${right}px` } }, candidates(view, step), drawn, verdict(view, step));
   return h(
     "div.stack.decoding",
     controls(view),

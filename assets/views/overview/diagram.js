@@ -47,8 +47,8 @@ function progress(view) {
 function picture(view, { side, kind }, width, rows, step, wide) {
   const { cross, next, [side]: lane } = view.data;
   if (kind === "tokens" || kind === "written") return (wide ? tokenRows : tokenLines)(lane.labels, width, rows);
-  if (kind === "attention" || kind === "masked") return threads(lane.attention, width, rows);
-  if (kind === "cross") return strips(cross, width, rows, "weight", Math.max(0.5, cross.extent));
+  if (kind === "attention" || kind === "masked") return threads(lane, width, rows);
+  if (kind === "cross") return strips(cross, width, rows, "weight", Math.max(cross.extent, Math.min(1, 4 / cross.shape[1])));
   if (kind === "feed") return strips(lane.hidden, width, rows, "weight", lane.hidden.extent / 2);
   if (kind === "next") return likeliest(next.labels[step], next.probabilities.at(step), next.written.at(step), width, rows);
   const values = kind === "memory" ? lane.output : lane[kind];
@@ -86,8 +86,9 @@ function normBox(view, place) {
   const upright = height > width && view.language === "zh";
   const characters = [...label.replaceAll(" ", "")];
   const turn = `translate(${width / 2 - 1} ${height / 2})${height > width && !upright ? " rotate(-90)" : ""}`;
-  const text = upright ? characters.map((character, index) => h("text", { y: 15 * (index - (characters.length - 1) / 2), dy: "0.35em" }, character)) : h("text", { dy: "0.3em" }, label);
-  return h("a.box.norm", { ...linkProps(view, place), style: px(place) }, h("svg", { width, height, "aria-hidden": true }, h("g", { transform: turn, "text-anchor": "middle" }, text)));
+  const stacked = (character, index) => h("text", { y: 15 * (index - (characters.length - 1) / 2), dy: "0.35em" }, character);
+  const text = h("g", { transform: turn, "text-anchor": "middle" }, upright ? characters.map(stacked) : h("text", { dy: "0.3em" }, label));
+  return h("a.box.norm", { ...linkProps(view, place), style: px(place) }, h("svg", { width, height, "aria-hidden": true }, text));
 }
 
 function pictureBox(view, place, state, wide) {
@@ -181,12 +182,14 @@ export default function (view) {
   const wires = { width: view.width, layers, residual: switches.residual, step: state.step, label: (wire) => wireLabel(view, state, wire) };
   const [panel, words, aside] = [translation(view, state.step, layout.panel), narration(view, state), key(view, layout.key)];
   const behind = view.memo("backdrop", [state.step], () => backdrop(layout, wires));
-  const flow = h("div.flow", { style: { height: `${layout.height}px` } }, behind, layout.wide && [h("h3.entry", view.t("sentence")), panel, aside], layout.lanes.map(lane), hint(view, layout));
-  return h("div.overview", { class: layout.wide ? "across" : "down" }, layout.wide ? [flow, words] : [panel, flow, words, aside]);
+  const inside = layout.wide && [h("h3.entry", view.t("sentence")), panel, aside];
+  const flow = h("div.flow", { style: { height: `${layout.height}px` } }, behind, inside, layout.lanes.map(lane), hint(view, layout));
+  const kind = classes({ across: layout.wide, down: !layout.wide, stepped: view.read("step", null) });
+  return h("div.overview", { class: kind }, layout.wide ? [flow, words] : [panel, flow, words, aside]);
 }
 
 export function table(view) {
   const { decoder, next } = view.data;
-  const rows = next.labels.flatMap((labels, step) => labels.map((label, place) => [step + 1, decoder.labels[step], label, next.logits.at(step, place), next.probabilities.at(step, place)]));
-  return { columns: entry(`${view.key}.columns`), rows };
+  const row = (step) => (label, place) => [step + 1, decoder.labels[step], label, next.logits.at(step, place), next.probabilities.at(step, place)];
+  return { columns: entry(`${view.key}.columns`), rows: next.labels.flatMap((labels, step) => labels.map(row(step))) };
 }

@@ -24,6 +24,7 @@ function matching(view) {
 
 /** Views above may still be arriving, so the term is held in sight until the reader does something. */
 function reveal(row) {
+  if (document.activeElement.matches("input[type=text]")) return;
   if (get("present") === "true") present(row.closest(".glass"));
   const holding = new ResizeObserver(() => row.scrollIntoView({ block: "center" }));
   holding.observe(document.querySelector(".stMainBlockContainer"));
@@ -51,8 +52,9 @@ export default function (view) {
     );
   const oninput = ({ target }) => view.set({ find: target.value || null, term: null });
   const search = h("input", { type: "text", value: find, placeholder: view.plain("placeholder"), autocomplete: "off", oninput });
+  const count = h("span.small.muted", { role: "status" }, h("span", view.t("count", { shown: terms.length, count: TERMS.length })));
   return [
-    h("div.controls", h("label.control.wide", { "data-control": "find" }, h("span.name", view.t("search")), search), h("span.small.muted", { role: "status" }, h("span", view.t("count", { shown: terms.length, count: TERMS.length })))),
+    h("div.controls", h("label.control.wide", { "data-control": "find" }, h("span.name", view.t("search")), search), count),
     h("div.scroll.glossary", { tabindex: 0 }, terms.length ? h("ul", terms.map(row)) : h("p.well", view.t("nothing", { find }))),
   ];
 }

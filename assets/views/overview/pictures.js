@@ -8,7 +8,7 @@ import { fitted, textWidth } from "../parts/measure.js";
 import { pixels } from "../parts/pixels.js";
 
 const TALLEST_ROW = 22;
-const LEAST_LABEL = 10.5;
+const LEAST_LABEL = 11.5;
 const STRENGTHS = 8;
 const FAINTEST = 0.05;
 
@@ -35,17 +35,18 @@ export function strips(values, width, rows, scale, max = values.extent) {
 }
 
 /** Attention as threads from each key on the left to the queries on the right that read it. */
-export function threads(weights, width, rows) {
-  const [left, right] = [3, width - 3];
+export function threads({ attention, attended }, width, rows) {
+  const [left, right, faintest] = [3, width - 3, Math.min(FAINTEST, 1 / rows.count)];
   const bundle = (queries) => {
     const paths = range(STRENGTHS).map(() => "");
     for (const query of queries) {
-      weights.at(query).data.forEach((weight, key) => {
-        const [from, to] = [centreOf(rows, key), centreOf(rows, query)];
-        if (weight >= FAINTEST) paths[Math.min(STRENGTHS - 1, Math.floor(weight * STRENGTHS))] += `M${left} ${from}C${width / 2} ${from} ${width / 2} ${to} ${right} ${to}`;
+      attention.at(query).data.forEach((weight, place) => {
+        const [from, to] = [centreOf(rows, attended.at(query, place)), centreOf(rows, query)];
+        const strength = Math.min(STRENGTHS - 1, Math.floor((weight / attention.extent) * STRENGTHS));
+        if (weight >= faintest) paths[strength] += `M${left} ${from}C${width / 2} ${from} ${width / 2} ${to} ${right} ${to}`;
       });
     }
-    const thickest = clamp(rows.pitch / 2, 1.5, 6);
+    const thickest = clamp(rows.pitch / 2.5, 1, 5);
     return paths.map((d, strength) => h("path", { d, "stroke-width": (thickest * (strength + 1)) / STRENGTHS, "stroke-opacity": Math.min(1, 0.45 + strength / 6) }));
   };
   const dots = (row) => [left, right].map((cx) => h("circle", { class: row >= rows.shown && "waiting", cx, cy: centreOf(rows, row), r: 2.2 }));

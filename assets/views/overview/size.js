@@ -14,7 +14,8 @@ function settings(view) {
   const isChosen = (preset) => Object.keys(options).every((name) => preset[name] === config[name]);
   const presetButton = ([name, preset]) => h("button", { "aria-pressed": isChosen(preset), onclick: () => view.ask(preset) }, view.t(`presets.${name}`));
   const setting = (name) => slider(view, { name, label: view.t(`settings.${name}`), options: options[name], value: config[name], format: grouped, server: true });
-  return h("div.controls.settings", h("div.segments", { role: "group", "aria-label": view.plain("start") }, Object.entries(presets).map(presetButton)), Object.keys(options).map(setting));
+  const starts = h("div.segments", { role: "group", "aria-label": view.plain("start") }, Object.entries(presets).map(presetButton));
+  return h("div.controls.settings", starts, Object.keys(options).map(setting));
 }
 
 function counts(view) {
