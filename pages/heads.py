@@ -21,6 +21,8 @@ sizes: dict[str, Any] = {"d_model": config.d_model, "d_k": config.d_k, "heads": 
 
 def group(kind: str, sites: list[str]) -> dict[str, object]:
     rows, columns = axes(run, kind)
+    if kind == "cross":  # A position looks up the word that it must write, so that is the label that lines up.
+        rows = [f"→{label}" for label in run.target.labels]
     layers = [
         {
             "site": site,

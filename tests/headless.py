@@ -14,6 +14,19 @@ from streamlit.testing.v1 import AppTest
 
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = json.loads((ROOT / "tests" / "inputs.json").read_text(encoding="utf-8"))
+MANGLED = ["", "-1", "999999999999", "1e400", "nan", "0.5", "0", "1,,x", "<b>", "__proto__", "٣", "9" * 5000]
+
+
+def setting_names(lesson):
+    """The URL parameters that a lesson's script and views read."""
+    files = [
+        ROOT / "pages" / f"{lesson}.py",
+        *ROOT.glob(f"pages/ui/{lesson}*.py"),
+        *ROOT.glob(f"assets/views/{lesson}/*.js"),
+    ]
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    read = re.findall(r'(?:params\.\w+\(|view\.(?:read|option|flag|number|index)\(|\bname: )"(\w+)"', source)
+    return sorted({*read, "off", "tried", "guess", "step"} - {"text", "lang", "present"})
 
 
 def unpack(payload):

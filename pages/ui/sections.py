@@ -35,10 +35,11 @@ class Question:
     values: dict[str, Any] = field(default_factory=dict)
 
 
-def try_it(key: str, setup: dict[str, Any], measure: Callable[[], Outcome], /, **values: Any) -> None:
+def try_it(key: str, setup: dict[str, Any], measure: Callable[[], Outcome | None], /, **values: Any) -> None:
     """A prediction, a button that puts `setup` in the URL, and then the outcome of `measure`.
 
     `key` holds `ask`, `run`, and the tables `options` and `outcomes`, which have the same keys.
+    `measure` gives None while it is still at work.
     """
     outcome = measure() if params.text("tried") == key else None
     result = outcome and phrase(f"{key}.outcomes.{outcome.answer}", **values | outcome.values)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pages.ui.course import LESSONS
 from tests.driver import PHONE
-from tests.headless import sentence_of
+from tests.headless import sentence_of, setting_names
 
 MARKUP = "<b>hi</b> **x** $a^2$ :red[y] [a](b) %{z}"
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
@@ -59,3 +59,10 @@ def test_draws_awkward_sentences_as_text(visitor, lesson, translator):
     for text in "a", "饕餮 and 𠮷 👨‍👩‍👧 مرحبا", sentence_of(translator, 128):
         assert_readable(visitor.type_sentence(text))
     assert_readable(visitor.open(lesson.path, norm="false", scale="false", off="all"))
+
+
+@every_lesson
+def test_a_link_with_every_setting_mangled_still_opens(visitor, lesson):
+    for value in "99999", "-x":
+        assert_readable(visitor.open(lesson.path, **dict.fromkeys(setting_names(lesson.name), value)))
+        expect(visitor.page.locator("figure.card").first).to_be_visible()

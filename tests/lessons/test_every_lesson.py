@@ -2,9 +2,11 @@
 
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as some
 
 from pages.ui.course import LESSONS
-from tests.headless import INPUTS, sentence_of, show
+from tests.headless import INPUTS, MANGLED, sentence_of, setting_names, show
 
 WITH_SENTENCE = [lesson.name for lesson in LESSONS if lesson.bar == "sentence"]
 ALL_OFF = dict.fromkeys(["mask", "scale", "positions", "residual", "norm", "feed_forward"], False)
@@ -58,3 +60,18 @@ def test_each_experiment_gives_an_outcome_for_any_sentence(lesson, text):
         shown = show(lesson, **{"text": text, "tried": key, **settings})
         assert shown[key]["result"][0] == f"{key}.outcomes.{shown[key]['answer']}"
         assert_sound(shown)
+
+
+@pytest.mark.parametrize("lesson", [lesson.name for lesson in LESSONS])
+@settings(max_examples=12)
+@given(data=some.data())
+def test_generated_text_switches_and_links(lesson, translator, data):
+    characters = some.characters(codec="utf-8", exclude_characters="\ufffd") | some.sampled_from("the cat 我的猫 ，.")
+    text = data.draw(some.text(characters, max_size=16))
+    switches = data.draw(some.dictionaries(some.sampled_from(list(ALL_OFF)), some.booleans()))
+    values = some.sampled_from(MANGLED) | some.integers(-2, 40) | some.text(characters, max_size=6)
+    mangled = data.draw(some.dictionaries(some.sampled_from(setting_names(lesson)), values))
+    shown = show(lesson, **{**mangled, **switches, "text": text, "lang": data.draw(some.sampled_from(["en", "zh"]))})
+    assert_sound(shown)
+    if "heads.grid" in shown.views:
+        assert shown["heads.grid"]["groups"][0]["columns"] == list(translator.read(text).labels)

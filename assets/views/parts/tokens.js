@@ -22,7 +22,12 @@ export function chips(labels, { chosen, weights, max = 1, under, faded, onpick, 
       under && h("small", under(index)),
     );
   const long = labels.length > 40;
-  return h("div.chips", { class: long && "scroll", tabindex: long && !onpick && 0, style: { "--chosen": colour && `var(--${colour})` } }, labels.map(chip));
+  const reveal = (box) => {
+    const top = box.children[chosen]?.offsetTop - box.firstChild.offsetTop;
+    if (top < box.scrollTop || top > box.scrollTop + box.clientHeight - box.firstChild.offsetHeight) box.scrollTop = top;
+  };
+  const scrolling = long && { class: "scroll", tabindex: !onpick && 0, deps: [chosen], effect: chosen != null && reveal };
+  return h("div.chips", { ...scrolling, style: { "--chosen": colour && `var(--${colour})` } }, labels.map(chip));
 }
 
 /** Horizontal bars from zero. Each item is { label, value, text, chosen, faded, colour, onpick }; `colour` names a CSS variable. */
