@@ -1,0 +1,80 @@
+"""The claims of /training, and what its page hands to its views."""
+
+import math
+
+import pytest
+import torch
+
+from model.tap import recording
+from model.toy import plans, recorded
+from model.toy.loop import Learner
+from model.toy.network import Recipe, shifted
+from tests.benchmarks.training import mean_accuracy
+from tests.headless import show
+
+
+@pytest.mark.parametrize("task", plans.TASKS)
+def test_opens_on_a_recording_whose_model_gives_the_recorded_answers(task):
+    shown = show("training", task=task)
+    figure, last = shown["training.run"], shown["training.run"]["runs"][0]["checkpoints"][-1]
+    assert figure["state"] == "recorded" and last["accuracy"] >= 0.99
+    assert recorded.trained(task).network.write([sample["input"] for sample in figure["shown"]]) == last["outputs"]
+    assert shown["training.ask"]["answer"]["text"] == last["outputs"][0]
+
+
+def test_other_settings_open_untrained_and_never_pass_for_the_recording():
+    figure = show("training", d_model=16, heads=4, layers=2, rate=0.1, steps=100, seed=7)["training.run"]
+    (run,) = figure["runs"]
+    assert Recipe(**run["recipe"]) == Recipe(d_model=16, heads=4, layers=2, rate=0.1, steps=100, seed=7)
+    assert figure["state"] == "ready" and [point["step"] for point in run["checkpoints"]] == [0]
+    assert run["checkpoints"][0]["attention"].shape == (2, 4, len(figure["rows"]), len(figure["columns"]))
+
+
+def test_attention_takes_the_shape_of_reversing():
+    (history,) = recorded.histories("reverse")
+    digits = history.last.attention.size(-1) - 1
+    first, last = (point.attention[0, :, :digits, :digits] for point in (history.checkpoints[0], history.last))
+    assert first.flip(-1).diagonal(dim1=1, dim2=2).mean(dim=1).max() < 0.3
+    assert last.flip(-1).diagonal(dim1=1, dim2=2).mean(dim=1).max() > 0.5
+
+
+def test_the_worked_loss_is_the_mean_of_minus_ln_p():
+    for moment in show("training")["training.formula"]["moments"]:
+        assert moment["loss"] == pytest.approx(-moment["chances"].log().mean().item(), abs=0.01)
+
+
+def test_without_the_mask_the_loss_collapses_but_the_answers_are_wrong():
+    plan = plans.twins("mask", seed=1)
+    on, off = (Learner(plan.task, recipe).finish().last for recipe in plan.recipes)
+    assert max(on.loss, off.loss) < 0.1 and on.accuracy > 0.9 and off.accuracy < 0.1
+    quoted = show("training")["training.low_loss"]
+    assert quoted["loss_off"] < 0.1 and quoted["right_off"] < 0.1 < 0.9 < quoted["right_on"]
+
+
+@pytest.mark.parametrize("part", plans.TWINS)
+def test_each_recorded_twin_shows_its_effect(part):
+    on, off = recorded.histories(f"twins_{part}")
+    assert mean_accuracy(on) - mean_accuracy(off) > 0.1
+
+
+def test_without_scaling_the_softmax_starts_nearly_all_or_nothing():
+    plan, peaks = plans.twins("scale"), []
+    for recipe in plan.recipes:
+        network, (source, target) = Learner(plan.task, recipe).network, plan.task.batch(torch.arange(64))
+        network.module(source, shifted(target), tap := recording(recipe.switches))
+        peaks.append(tap.trace()["encoder.0.self.weights"].amax(dim=-1).mean())
+    assert peaks[0] < 0.4 and peaks[1] > 0.75
+
+
+def test_the_quiz_follows_the_task():
+    blind, whole, updates = show("training", task="dates", steps=300)["training.quiz"]["questions"]
+    tokens = blind["values"]["tokens"]
+    even = torch.nn.functional.cross_entropy(torch.zeros(tokens), torch.tensor(0)).item()
+    assert float(blind["right"]) == pytest.approx(even, abs=0.005)
+    assert whole["right"] == f"{math.prod([0.9] * len('2000-01-01$')):.0%}" and updates["right"] == "300"
+
+
+@pytest.mark.parametrize(("typed", "says"), [("12x", "“x”"), ("1" * 41, "41"), ("<b>", "“<”")])
+def test_an_input_that_the_model_cannot_read_is_kept_and_explained(typed, says):
+    asked = show("training", input=typed)["training.ask"]
+    assert asked["typed"] == typed and says in asked["problem"][1]["text"]
