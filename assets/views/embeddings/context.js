@@ -13,7 +13,11 @@ const ORIGINS = { embedding: "model", per_token: "built", window: "built", input
 const SAME = 0.99999;
 
 const radiusOf = (view) => view.option("radius", view.data.radii);
-const steps = (view) => (view.data.mixed ? Object.entries(ORIGINS).map(([name, origin]) => ({ name, origin, ...view.data.mixed[name === "window" ? name + radiusOf(view) : name] })) : []);
+
+function steps(view) {
+  const { mixed } = view.data;
+  return mixed ? Object.entries(ORIGINS).map(([name, origin]) => ({ name, origin, ...mixed[name === "window" ? name + radiusOf(view) : name] })) : [];
+}
 
 function sentence(view) {
   const { labels, pair } = view.data;

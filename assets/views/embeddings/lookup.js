@@ -8,6 +8,8 @@ import { pickedToken, picker } from "./picker.js";
 
 await style(import.meta.url);
 
+const cells = (...contents) => contents.map((content) => h("span", content));
+
 export default function (view) {
   const { labels, ids, size, d_model, nearby, nearby_labels: names, one_hot: oneHot, rows, product } = view.data;
   const token = pickedToken(view);
@@ -25,18 +27,18 @@ export default function (view) {
       vector(view, { values: rows.at(token, index), max, height: factor ? 28 : 18 }),
     );
   };
-  const skipped = (count) => h("div.lookup-row.skipped", { style: { visibility: count ? null : "hidden" } }, h("span", "⋮"), h("span"), h("span.factor", "⋮"), h("span"), h("span", view.t("skipped", { count })));
+  const skipped = (count) => h("div.lookup-row.skipped", count > 0 && [cells("⋮", ""), h("span.factor", "⋮"), cells("", view.t("skipped", { count }))]);
   const onclick = () => view.local.dimension !== undefined && view.set({ column: view.local.dimension });
   return [
     picker(view, { under: (index) => ids[index] }),
     h(
       "div.lookup",
       { onclick },
-      h("div.lookup-row.heading", h("span", view.t("id")), h("span", plain("shell.token")), h("span", view.t("one_hot")), h("span"), h("span", view.t("matrix", { size, d_model }))),
+      h("div.lookup-row.heading", cells(view.t("id"), plain("shell.token"), view.t("one_hot"), "", view.t("matrix", { size, d_model }))),
       skipped(shown.at(0)),
       shown.map(row),
       skipped(size - 1 - shown.at(shown.length - 1)),
-      h("div.lookup-row.total", h("span"), h("span"), h("strong", view.t("sum")), h("span", "="), vector(view, { values: product.at(token), max, height: 36 })),
+      h("div.lookup-row.total", cells("", ""), h("strong", view.t("sum")), h("span", "="), vector(view, { values: product.at(token), max, height: 36 })),
     ),
     h(
       "div.row",

@@ -37,7 +37,8 @@ function placeLabels(tokens, width, height) {
   const shifts = range(17).map((step) => Math.ceil(step / 2) * (step % 2 ? -LINE : LINE));
   return tokens.map(({ label, at: [x, y] }, index) => {
     const wide = textWidth(label, index ? 14 : 17) + 2;
-    const spots = shifts.flatMap((shift) => [8, -8 - wide, 44, -44 - wide].map((gap) => ({ x: x + gap, y: y + shift, wide, far: Math.abs(shift) + (gap > 0 ? gap : -gap - wide) })));
+    const bothSides = (shift, gap) => [x + gap, x - gap - wide].map((left) => ({ x: left, y: y + shift, wide, far: Math.abs(shift) + gap }));
+    const spots = shifts.flatMap((shift) => [8, 44].flatMap((gap) => bothSides(shift, gap)));
     const inside = spots.filter((spot) => spot.x > 2 && spot.x + wide < width - 2 && spot.y > 8 && spot.y < height - 8).sort((one, other) => one.far - other.far);
     taken.push(inside.find((spot) => !taken.some((other) => overlaps(spot, other))) ?? spots[0]);
     return taken.at(-1);

@@ -11,6 +11,7 @@ import { pickedToken, picker } from "./picker.js";
 await style(import.meta.url);
 
 const MAP_HEIGHT = 290;
+const COLOURS = ["series-0", "series-1", "muted"];
 const MAPS = ["near", "all"];
 
 const typedWord = (view) => (view.read("word", "").trim() ? view.data.word : null);
@@ -30,15 +31,13 @@ function neighbourhood(view) {
 const walkTo = (view) => (near) => view.ask({ near });
 
 function lists(view, [centre, ...neighbours]) {
+  const bar = ({ id, label, kind, cosine }) => ({ label, value: cosine, colour: COLOURS[kind], onpick: () => walkTo(view)(id) });
   const list = (name, kind) =>
     h(
       "div.stack",
       { class: `neighbours-${name}` },
       h("h3", marker(kind), " ", view.t("nearest", { kind: view.plain(`kinds.${name}`), token: centre.label })),
-      bars(
-        neighbours.filter((token) => token.kind === kind).map(({ id, label, cosine }) => ({ label, value: cosine, colour: ["series-0", "series-1", "muted"][kind], onpick: () => walkTo(view)(id) })),
-        { format: number },
-      ),
+      bars(neighbours.filter((token) => token.kind === kind).map(bar), { format: number }),
     );
   return h("div.neighbour-lists", view.data.kinds.map(list));
 }
@@ -56,6 +55,11 @@ function map(view, { tokens, points }, width) {
   );
 }
 
+const pieces = (view, { ids, labels }, centre) => [
+  h("span.small.muted", view.t("pieces")),
+  chips(labels, { chosen: ids.indexOf(centre), onpick: (index) => view.set({ near: ids[index] }) }),
+];
+
 export default function (view) {
   const { ids, problem, d_model } = view.data;
   const [near, word] = [neighbourhood(view), typedWord(view)];
@@ -65,7 +69,7 @@ export default function (view) {
     h(
       "div.controls",
       field(view, { name: "word", label: view.plain("word"), value: "", placeholder: view.plain("placeholder"), also: { near: null } }),
-      word?.ids.length > 1 && [h("span.small.muted", view.t("pieces")), chips(word.labels, { chosen: word.ids.indexOf(centre), onpick: (index) => view.set({ near: word.ids[index] }) })],
+      word?.ids.length > 1 && pieces(view, word, centre),
       choice(view, { name: "map", label: view.plain("map"), options: MAPS.map((name) => [name, view.t(`maps.${name}`)]) }),
     ),
     problem && view.read("word", "") && h("p.problem", { role: "alert" }, say(problem)),
