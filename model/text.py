@@ -67,7 +67,7 @@ def _english_style(text: str) -> str:
     text = regex.sub(r"(?<=[，。？！：；、）])(?=\x22?\p{L})|(?<=\p{L})(?=（)", " ", text)
     text = text.translate(str.maketrans(_ENGLISH_MARKS)).replace("…", "...")
     if text.isupper() and sum(letter.isupper() for letter in text) >= _FEWEST_SHOUTED_LETTERS:
-        return regex.sub(r"(?<=^\W*|[.?!]\W* \W*)[a-z]|\bi\b", lambda first: first[0].upper(), text.lower())
+        return regex.sub(r"(?<=^\W{0,4}|[.?!]\W? \W?)[a-z]|\bi\b", lambda first: first[0].upper(), text.lower())
     return text
 
 

@@ -1,0 +1,1 @@
+"""What each command of `python -m model` does, once its arguments are parsed."""

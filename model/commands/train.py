@@ -1,0 +1,100 @@
+"""`train`: from a file of pairs to a folder that `Translator.load` reads."""
+
+import signal
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from threading import Event
+
+import torch
+from tqdm import tqdm
+
+from ..evaluation.scores import score
+from ..messages import InputError
+from ..tokenizer import Tokenizer
+from ..training.corpus import Pair, read_pairs, without_examples
+from ..training.run import STATE_FILE, Run
+from ..training.settings import Settings
+from ..translator import MAX_TOKENS, WEIGHTS_FILE
+from .usable import read_usable_pairs
+
+_SECONDS_BETWEEN_SAVES = 60
+_DEV_SCORES = 4
+
+
+def run(options: Namespace) -> int:
+    settings = Settings(**{setting.name: getattr(options, setting.name) for setting in fields(Settings)})
+    if options.device == "cuda" and not torch.cuda.is_available():
+        raise InputError("errors.no_gpu")
+    device = torch.device(options.device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    resuming = (options.out / STATE_FILE).exists()
+    if not resuming and (options.out / WEIGHTS_FILE).exists():
+        raise InputError("errors.would_overwrite", folder=options.out)
+
+    pairs, tokenizer = _prepare(options.pairs, settings.vocab_size)
+    training = Run(pairs, tokenizer, settings, device)
+    dev = read_usable_pairs(training.translator, options.dev) if options.dev else []
+    if resuming:
+        training.resume(options.out)
+    parameters = sum(parameter.numel() for parameter in training.model.parameters())
+    print(f"{parameters:,} parameters on {device}, from step {training.step}.", file=sys.stderr)
+
+    # A folder that cannot be written should be found out now, not after the work.
+    training.save(options.out)
+    _train(training, dev, options.out)
+    if training.step < settings.steps:
+        print(f"Stopped at step {training.step}. Give the same command to resume.", file=sys.stderr)
+        return 130
+    print(f"Saved in {options.out}.", file=sys.stderr)
+    return 0
+
+
+def _prepare(path: Path, vocab_size: int) -> tuple[list[Pair], Tokenizer]:
+    read = [pair.normalised() for pair in read_pairs(path)]
+    unseen = without_examples(read)
+    tokenizer = Tokenizer.learn([text for pair in unseen for text in pair], vocab_size)
+    pairs = [pair for pair in unseen if all(0 < len(tokenizer.encode(text)) <= MAX_TOKENS for text in pair)]
+    print(
+        f"{len(pairs):,} pairs. Left out: {len(read) - len(unseen)} that are lessons' examples, "
+        f"{len(unseen) - len(pairs)} empty or over {MAX_TOKENS} tokens.",
+        file=sys.stderr,
+    )
+    if not pairs:
+        raise InputError("errors.no_pairs", file=path)
+    return pairs, tokenizer
+
+
+def _train(training: Run, dev: list[Pair], folder: Path) -> None:
+    steps, saved = training.settings.steps, time.monotonic()
+    scored_steps = {steps * part // _DEV_SCORES for part in range(1, _DEV_SCORES + 1)} if dev else set()
+    with _polite_interrupt() as interrupted, tqdm(total=steps, initial=training.step, unit="step") as bar:
+        for loss in training.steps():
+            # Reading the loss waits for the GPU, so it is read only when the bar is redrawn.
+            if bar.update():
+                bar.set_postfix(loss=f"{float(loss):.3f}", refresh=False)
+            if training.step in scored_steps:
+                to_chinese, to_english = score(training.translator, dev, "en"), score(training.translator, dev, "zh")
+                bar.write(
+                    f"Step {training.step}: BLEU {to_chinese.bleu:.1f} to Chinese, {to_english.bleu:.1f} to English"
+                )
+            if interrupted.is_set():
+                break
+            if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
+                training.save(folder)
+                saved = time.monotonic()
+        training.save(folder)
+
+
+@contextmanager
+def _polite_interrupt() -> Iterator[Event]:
+    """Ctrl-C waits for the step to end, since half an update cannot be resumed from."""
+    interrupted = Event()
+    previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)

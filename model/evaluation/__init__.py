@@ -1,0 +1,1 @@
+"""Measuring a translator on a file of sentence pairs."""

@@ -1,0 +1,1 @@
+"""Training the translator from a file of sentence pairs."""

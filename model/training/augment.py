@@ -1,0 +1,193 @@
+"""An endless supply of training examples: the corpus, varied in the ways that people's own sentences vary."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+import regex
+
+from ..messages import LANGUAGES, Language
+from ..text import normalise
+from . import inventions
+from .corpus import Pair
+from .lexicon import WORD, Entry, Lexicon
+
+_SHARES = {
+    "plain": 0.82,
+    "noun": 0.06,
+    "name": 0.06,
+    "unknown": 0.02,
+    "number": 0.03,
+    "emoji": 0.01,
+}
+_DICTIONARY_SHARE = 0.04
+_TWO_SENTENCES_SHARE = 0.08
+_PARAGRAPH_SHARE = 0.015
+_LONGEST_PARAGRAPH = 13
+_CARELESS_SHARE = 0.25
+_SURE_DICE = 0.45
+
+_NUMBER = regex.compile(r"(?<![\w.,:])\d+(?:[.,:]\d+)*(?!\w)")
+_NUMERALS = {
+    "two": "两", "three": "三", "four": "四", "five": "五", "six": "六", "seven": "七", "eight": "八", "nine": "九",
+    "ten": "十", "twelve": "十二", "fifteen": "十五", "twenty": "二十", "thirty": "三十", "forty": "四十",
+    "fifty": "五十",
+}  # fmt: skip
+_FINAL_MARKS = ".?!。？！"
+
+
+class Example(NamedTuple):
+    source: str
+    target: str
+    target_language: Language
+
+
+class Slot(NamedTuple):
+    """A pair in which one thing, at these places, can be exchanged for another."""
+
+    pair: Pair
+    en: tuple[int, int]
+    zh: tuple[int, int]
+
+    def filled(self, en: str, zh: str) -> Pair:
+        english = self.pair.en[: self.en[0]] + en + self.pair.en[self.en[1] :]
+        chinese = self.pair.zh[: self.zh[0]] + zh + self.pair.zh[self.zh[1] :]
+        return Pair(english, normalise(chinese, "zh"))
+
+
+class Augmenter:
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self.pairs = pairs
+        lexicon = Lexicon(pairs)
+        self.entries = sorted(lexicon.entries.values(), key=lambda entry: entry.dice)
+        self.best_english = {entry.zh: entry.en for entry in self.entries}
+        self.nouns = [entry for entry in self.entries if entry.is_noun and entry.dice >= _SURE_DICE]
+        self.words = sorted({word.lower() for pair in pairs for word in WORD.findall(pair.en) if len(word) > 3})
+        self.slots: dict[str, list[Slot]] = defaultdict(list)
+        for pair in pairs:
+            for link in lexicon.links(pair):
+                if link.entry.dice >= _SURE_DICE and (kind := _kind(link.entry)):
+                    self.slots[kind].append(Slot(pair, link.en, link.zh))
+            self.slots["name"] += _copied_names(pair)
+            self.slots["number"] += number_slots(pair)
+        self.slots["unknown"] = self.slots["noun"]
+
+    def draw(self, random: Random) -> Example:
+        source_language, target_language = random.sample(LANGUAGES, 2)
+        if self.entries and random.random() < _DICTIONARY_SHARE:
+            pair = self._dictionary_words(random, source_language)
+        else:
+            pair = self._passage(random, source_language)
+        source = pair.side(source_language)
+        if random.random() < _CARELESS_SHARE:
+            source = _careless(random, source, source_language)
+        return Example(source, pair.side(target_language), target_language)
+
+    def _dictionary_words(self, random: Random, source_language: Language) -> Pair:
+        """A word or two with no sentence around them."""
+        if random.random() < 0.1:
+            copied = random.choice([self._name, self._unknown])(random, source_language)
+            copied = random.choice([copied, copied, inventions.number(random, "10")])
+            return Pair(copied, copied)
+        entries = random.choices(self.entries, k=random.choice([1, 1, 1, 2]))
+        english = [entry.en if source_language == "en" else self.best_english[entry.zh] for entry in entries]
+        return Pair(" ".join(english), "".join(entry.zh for entry in entries))
+
+    def _passage(self, random: Random, source_language: Language) -> Pair:
+        chance, count = random.random(), 1
+        if chance < _PARAGRAPH_SHARE:
+            count = random.randint(3, _LONGEST_PARAGRAPH)
+        elif chance < _PARAGRAPH_SHARE + _TWO_SENTENCES_SHARE:
+            count = 2
+        passage = self._sentence(random, source_language)
+        for _ in range(count - 1):
+            passage = _joined(passage, self._sentence(random, source_language), source_language, random.random() < 0.2)
+        return passage
+
+    def _sentence(self, random: Random, source_language: Language) -> Pair:
+        kind = random.choices(list(_SHARES), list(_SHARES.values()))[0]
+        if kind == "emoji":
+            pair, emoji = random.choice(self.pairs), inventions.emoji(random)
+            emoji += f" {inventions.emoji(random)}" if random.random() < 0.15 else ""
+            if random.random() < 0.5 and pair.en[-1] in _FINAL_MARKS and pair.zh[-1] in _FINAL_MARKS:
+                return Pair(f"{pair.en[:-1]} {emoji}{pair.en[-1]}", pair.zh[:-1] + emoji + pair.zh[-1])
+            return Pair(f"{pair.en} {emoji}", pair.zh + emoji)
+        if not self.slots[kind]:
+            return random.choice(self.pairs)
+        slot = random.choice(self.slots[kind])
+        if kind == "noun":
+            noun = random.choice(self.nouns)
+            return slot.filled(noun.en, noun.zh)
+        if kind == "number":
+            old = slot.pair.en[slice(*slot.en)]
+            copied = inventions.number(random, old if old[0].isdigit() else "10")
+        else:
+            copied = (self._name if kind == "name" else self._unknown)(random, source_language)
+        return slot.filled(copied, copied)
+
+    def _name(self, random: Random, source_language: Language) -> str:
+        if random.random() < (0.3 if source_language == "zh" else 0.03):
+            return inventions.chinese_name(random)
+        return inventions.name(random, self.words)
+
+    def _unknown(self, random: Random, source_language: Language) -> str:
+        chance = random.random()
+        if chance < (0.3 if source_language == "zh" else 0.05):
+            return "".join(inventions.rare_character(random) for _ in range(random.randint(1, 2)))
+        if chance > 0.75:
+            return inventions.emoji(random) if chance > 0.93 else inventions.name(random, self.words)
+        return inventions.word(random, self.words)
+
+
+def _kind(entry: Entry) -> str | None:
+    # A language or a day of the week has a capital too, but a name cannot stand in for it.
+    if entry.en.istitle() and len(entry.zh) > 1 and not regex.search("[语文月期人节]", entry.zh):
+        return "name"
+    return "noun" if entry.is_noun else None
+
+
+def _copied_names(pair: Pair) -> list[Slot]:
+    return [
+        Slot(pair, name.span(), copy.span())
+        for copy in regex.finditer("[A-Z][A-Za-z]+", pair.zh)
+        for name in WORD.finditer(pair.en)
+        if name[0] == copy[0] and pair.en.count(name[0]) == pair.zh.count(name[0]) == 1
+    ]
+
+
+def number_slots(pair: Pair) -> list[Slot]:
+    """Numbers in digits on both sides, and the simple ones that are spelt out."""
+    candidates = [(match, match[0]) for match in _NUMBER.finditer(pair.en)]
+    candidates += [(match, _NUMERALS[match[0]]) for match in WORD.finditer(pair.en) if match[0] in _NUMERALS]
+    slots = []
+    for match, chinese in candidates:
+        alone = (
+            rf"(?<![\d.,:一二两三四五六七八九十百千第]){regex.escape(chinese)}(?![\d.,:一二三四五六七八九十百千万亿])"
+        )
+        found = list(regex.finditer(alone, pair.zh))
+        if len(found) == 1 and pair.en.count(match[0]) == 1:
+            slots.append(Slot(pair, match.span(), found[0].span()))
+    return slots
+
+
+def _joined(first: Pair, second: Pair, source_language: Language, with_comma: bool) -> Pair:
+    if with_comma and first.en[-1] in ".!" and first.zh[-1] in "。！":
+        # Chinese runs sentences together with commas, where written English would stop.
+        english = f"{first.en} {second.en}"
+        if source_language == "en":
+            english = f"{first.en[:-1]}, " + regex.sub(r"^(?!I\b).", lambda letter: letter[0].lower(), second.en)
+        return Pair(english, f"{first.zh[:-1]}，{second.zh}")
+    stop = "。" if first.zh[-1].isalnum() else ""
+    return Pair(f"{first.en} {second.en}", first.zh + stop + second.zh)
+
+
+def _careless(random: Random, text: str, language: Language) -> str:
+    if random.random() < 0.7:
+        text = text.rstrip(_FINAL_MARKS) or text
+    if random.random() < 0.15:
+        text = text.replace(",", "").replace("'", "").replace("，", " ") or text
+    if language == "zh":
+        return text
+    cases = [text, text.lower(), text[0].lower() + text[1:], text.upper(), text.title()]
+    return normalise(random.choices(cases, [25, 45, 10, 17, 3])[0], "en")

@@ -1,0 +1,60 @@
+"""Reading sentence pairs, and keeping the lessons' examples out of training."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from ..files import read_bytes, read_text, split_lines
+from ..messages import ASSETS, InputError, Language
+from ..text import normalise
+
+_EXAMPLES_OUTSIDE_THE_MENU = (
+    "the cat saw the dog and the dog saw the cat",
+    "The animal didn't cross the street because it was too tired.",
+    "The animal didn't cross the street because it was too wide.",
+    "Where is my book?",
+    "I don't know.",
+    "I like tea.",
+    "We won!",
+    "hello world",
+    "我们明天去学校。",
+)
+
+
+class Pair(NamedTuple):
+    en: str
+    zh: str
+
+    def side(self, language: Language) -> str:
+        return self.en if language == "en" else self.zh
+
+    def normalised(self) -> "Pair":
+        return Pair(normalise(self.en, "en"), normalise(self.zh, "zh"))
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    """English, a tab, Chinese on each line, as written. Further columns and blank lines are passed over."""
+    pairs = []
+    for number, line in enumerate(split_lines(read_text(read_bytes(path), str(path))), 1):
+        columns = [column.strip() for column in line.split("\t")[:2]]
+        if len(columns) == 2 and all(columns):
+            pairs.append(Pair(*columns))
+        elif line.strip():
+            raise InputError("errors.not_a_pair", file=path, line=number)
+    if not pairs:
+        raise InputError("errors.no_pairs", file=path)
+    return pairs
+
+
+def without_examples(pairs: Iterable[Pair]) -> list[Pair]:
+    """What a lesson shows should be a translation, not a recital."""
+    menu = tomllib.loads(read_bytes(ASSETS / "examples.toml").decode())
+    examples = {_letters(example) for example in (*menu["en"], *menu["zh"], *_EXAMPLES_OUTSIDE_THE_MENU)}
+    return [pair for pair in pairs if examples.isdisjoint(map(_letters, pair))]
+
+
+def _letters(text: str) -> str:
+    return regex.sub(r"\W", "", text).casefold()

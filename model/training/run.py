@@ -1,0 +1,136 @@
+"""One training run: its model and optimisers, its steps, and the file that lets it resume."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+from torch.utils.data import DataLoader
+
+from ..files import write_bytes
+from ..messages import InputError
+from ..tokenizer import Tokenizer
+from ..transformer import Config, Transformer
+from ..translator import Translator
+from .augment import Augmenter
+from .batches import Batches
+from .corpus import Pair
+from .muon import Muon
+from .objective import Objective
+from .replay import Replayed
+from .settings import Settings, option
+
+STATE_FILE = "training-state.safetensors"
+_WARM_UP_SHARE = 0.03
+_DECAY_SHARE = 0.7
+_MOST_WORKERS = 12
+
+
+class Run:
+    def __init__(self, pairs: Sequence[Pair], tokenizer: Tokenizer, settings: Settings, device: torch.device) -> None:
+        """`pairs` are normalised, and each fits a row of a batch."""
+        self.settings, self.device, self.step = settings, device, 0
+        self.identity = asdict(settings) | {"pairs": hashlib.sha256(json.dumps(pairs).encode()).hexdigest()[:12]}
+        self.batches = Batches(Augmenter(pairs), tokenizer, settings)
+        config = Config(
+            tokenizer.vocab_size,
+            settings.d_model,
+            settings.heads,
+            settings.encoder_layers,
+            settings.decoder_layers,
+            settings.d_ff,
+            settings.dropout,
+        )
+        self.model = Transformer(config, settings.seed).to(device)
+        self.translator = Translator(self.model, tokenizer)
+        self.objective = Objective(self.model, settings.consistency)
+        self.learning_rate = torch.tensor(settings.learning_rate, device=device)
+        self.optimisers = self._optimisers()
+
+    def _optimisers(self) -> list[torch.optim.Optimizer]:
+        layers = [*self.model.encoder.parameters(), *self.model.decoder.parameters()]
+        others = [
+            {"params": [self.model.embedding.weight], "weight_decay": self.settings.weight_decay},
+            {"params": [vector for vector in layers if vector.dim() == 1], "weight_decay": 0.0},
+        ]
+        on_gpu = self.device.type == "cuda"
+        return [
+            Muon((matrix for matrix in layers if matrix.dim() == 2), self.learning_rate, self.settings.weight_decay),
+            torch.optim.AdamW(others, self.learning_rate, betas=(0.9, 0.98), fused=on_gpu, capturable=on_gpu),
+        ]
+
+    def steps(self) -> Iterator[Tensor]:
+        """Train to the end, yielding each step's loss. Between steps the run may be saved, or its translator used."""
+        on_gpu = self.device.type == "cuda"
+        update = Replayed(self._update) if on_gpu else self._update
+        workers = min(os.cpu_count() or 1, _MOST_WORKERS) if on_gpu else 0
+        remaining = range(self.step, self.settings.steps)
+        for batch in DataLoader(self.batches, None, sampler=remaining, num_workers=workers, pin_memory=on_gpu):
+            generator = (
+                torch.cuda.default_generators[torch.cuda.current_device()] if on_gpu else torch.default_generator
+            )
+            generator.manual_seed(self.settings.seed * self.settings.steps + self.step)
+            self.learning_rate.fill_(self.settings.learning_rate * schedule((self.step + 0.5) / self.settings.steps))
+            self.model.train()
+            loss = update(batch.to(self.device, non_blocking=True))
+            self.model.eval()
+            self.step += 1
+            yield loss
+
+    def _update(self, batch: Tensor) -> Tensor:
+        self.model.zero_grad()
+        loss = self.objective(batch)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+        for optimiser in self.optimisers:
+            optimiser.step()
+        return loss.detach()
+
+    def save(self, folder: Path) -> None:
+        """The translator so far, and beside it all that `resume` needs."""
+        tensors = {f"model/{name}": weight for name, weight in self.model.state_dict().items()}
+        if not all(weight.isfinite().all() for weight in tensors.values()):
+            raise InputError("errors.diverged", step=self.step)
+        for number, optimiser in enumerate(self.optimisers):
+            for index, state in optimiser.state_dict()["state"].items():
+                tensors |= {f"{number}/{index}/{name}": tensor for name, tensor in state.items()}
+        about = {"step": str(self.step), "identity": json.dumps(self.identity)}
+        self.translator.save(folder)
+        write_bytes(folder / STATE_FILE, safetensors.torch.save(tensors, about))
+
+    def resume(self, folder: Path) -> None:
+        path = folder / STATE_FILE
+        try:
+            with safe_open(path, "pt") as file:
+                about = file.metadata()
+            identity, step = json.loads(about["identity"]), int(about["step"])
+            changed = [name for name, value in self.identity.items() if identity[name] != value]
+            if not changed:
+                self._restore(safetensors.torch.load_file(path), step)
+        except (SafetensorError, OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
+            raise InputError("errors.damaged_run", file=path) from error
+        if "pairs" in changed:
+            raise InputError("errors.other_pairs", folder=folder)
+        if changed:
+            was = " ".join(f"{option(name)} {identity[name]}" for name in changed)
+            raise InputError("errors.other_settings", folder=folder, settings=was)
+
+    def _restore(self, tensors: dict[str, Tensor], step: int) -> None:
+        self.model.load_state_dict({name: tensors.pop(f"model/{name}") for name in self.model.state_dict()})
+        for key, tensor in tensors.items():
+            number, index, name = key.split("/")
+            optimiser = self.optimisers[int(number)]
+            parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
+            optimiser.state[parameters[int(index)]][name] = tensor.to(self.device, copy=True)
+        self.step = step
+
+
+def schedule(progress: float) -> float:
+    """The share of the peak learning rate: up quickly, level, then straight down to 0."""
+    return min(progress / _WARM_UP_SHARE, 1.0, (1 - progress) / _DECAY_SHARE)

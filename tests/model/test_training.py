@@ -1,0 +1,103 @@
+from random import Random
+
+import pytest
+import regex
+import torch
+
+from model.messages import InputError
+from model.text import normalise
+from model.tokenizer import Tokenizer
+from model.training.augment import Augmenter
+from model.training.corpus import Pair, read_pairs, without_examples
+from model.training.lexicon import Lexicon
+from model.training.muon import Muon
+from model.training.run import Run
+from model.training.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def pairs(pairs_file):
+    return read_pairs(pairs_file)
+
+
+def start(pairs, **settings):
+    tokenizer = Tokenizer.learn([text for pair in pairs for text in pair], 500)
+    small = {"d_model": 32, "heads": 2, "encoder_layers": 1, "decoder_layers": 1, "d_ff": 32, "rows": 2}
+    return Run(pairs, tokenizer, Settings(**small | settings), torch.device("cpu"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_pairs_are_read_as_people_save_them(tmp_path, encoding):
+    (tmp_path / "pairs").write_bytes("Hi.\t你好。\tcredit\r\n\r\nRun!\t快跑！\rGo.\t走吧。".encode(encoding))
+    assert read_pairs(tmp_path / "pairs") == [("Hi.", "你好。"), ("Run!", "快跑！"), ("Go.", "走吧。")]
+
+
+def test_a_line_that_is_no_pair_is_named(tmp_path):
+    (tmp_path / "pairs").write_bytes("Hi.\t你好。\n\nRun! 快跑！".encode())
+    with pytest.raises(InputError, match="line 3"):
+        read_pairs(tmp_path / "pairs")
+
+
+def test_the_lessons_examples_are_left_out():
+    kept = Pair("The dog chased the ball.", "狗追球。")
+    assert without_examples([Pair("the dog chased the cat!", "狗追猫。"), kept, Pair("?", "老师在等学生")]) == [kept]
+
+
+def test_the_lexicon_matches_words(pairs):
+    links = Lexicon(pairs).links(Pair("Mary likes the piano.", "玛丽喜欢钢琴。"))
+    assert [(link.entry.zh, link.entry.is_noun, link.en, link.zh) for link in links] == [
+        ("玛丽", False, (0, 4), (0, 2)),
+        ("喜欢", False, (5, 10), (2, 4)),
+        ("钢琴", True, (15, 20), (4, 6)),
+    ]
+
+
+def test_augmentation_puts_the_same_new_things_on_both_sides(pairs):
+    augmenter, random = Augmenter(pairs), Random(0)
+    examples = [augmenter.draw(random) for _ in range(2000)]
+    numbers = set()
+    for source, target, language in examples:
+        assert regex.findall(r"\d", source) == regex.findall(r"\d", target)
+        assert regex.findall(r"\p{ExtPict}", source) == regex.findall(r"\p{ExtPict}", target)
+        if language == "zh":
+            assert all(name.lower() in source.lower() for name in regex.findall("[A-Za-z]+", target))
+        numbers |= set(regex.findall(r"\d+", target))
+    assert len(numbers) > 30
+    assert any(source.startswith("tom ") for source, _, _ in examples)
+    assert sum(normalise(source) == source for source, _, _ in examples) > 0.95 * len(examples)
+
+
+def test_a_packed_row_equals_its_examples_one_by_one(pairs):
+    run = start(pairs)
+    batch, model = run.batches[0], run.model.eval()
+    packed = model.logits(run.objective.decoder_output(batch))[0]
+    source, _, source_owner, decoder_input, target, _, target_owner = batch[:, 0]
+    assert source_owner.max() > 1
+    for owner in range(1, source_owner.max() + 1):
+        own = target_owner == owner
+        alone = model(source[source_owner == owner][None], decoder_input[own][None])[0]
+        torch.testing.assert_close(packed[own], alone, atol=1e-4, rtol=1e-4)
+        assert target[own].tolist() == [*decoder_input[own][1:].tolist(), Tokenizer.end]
+
+
+def test_muon_moves_as_torchs_does():
+    generator = torch.Generator().manual_seed(0)
+    shapes = [(8, 16), (16, 8), (8, 16)]
+    ours, theirs = ([torch.ones(shape, requires_grad=True) for shape in shapes] for _ in range(2))
+    optimisers = Muon(ours, torch.tensor(0.1), 0.1), torch.optim.Muon(theirs, 0.1, 0.1, adjust_lr_fn="match_rms_adamw")
+    for _ in range(3):
+        for one, other in zip(ours, theirs, strict=True):
+            one.grad = torch.randn(one.shape, generator=generator)
+            other.grad = one.grad.clone()
+        for optimiser in optimisers:
+            optimiser.step()
+    torch.testing.assert_close(ours, theirs, atol=0.005, rtol=0)
+
+
+def test_training_learns_to_translate(pairs):
+    run = start(pairs, steps=220, dropout=0.0, consistency=0.0, learning_rate=0.01)
+    for _ in run.steps():
+        pass
+    translations = run.translator.translate_many(text for pair in pairs for text in pair)
+    wanted = [text for pair in pairs for text in reversed(pair)]
+    assert sum(each.text == text for each, text in zip(translations, wanted, strict=True)) > 0.8 * len(wanted)
