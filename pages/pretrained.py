@@ -43,10 +43,11 @@ tally = {"following": int(search.follows.sum()), "opposite": search.opposite}
 
 def count_heads() -> Outcome:
     layer, head = divmod(search.best, search.swing.size(1))
-    (first, _), (_, second) = search.on_nouns[layer, head].tolist()
+    (first, first_rival), (second_rival, second) = search.on_nouns[layer, head].tolist()
+    weights = {"first": first, "first_rival": first_rival, "second": second, "second_rival": second_rival}
     share = tally["following"] / found["count"]
     answer = "blind" if search.blind else "none" if not share else "few" if share < FEW else "many"
-    return Outcome(answer, {**tally, "layer": layer + 1, "head": head + 1, "first": first, "second": second})
+    return Outcome(answer, {**tally, **weights, "layer": layer + 1, "head": head + 1})
 
 
 try_it(
@@ -84,8 +85,8 @@ mistake("pretrained.different")
 mistake("pretrained.understands", **found, **tally)
 
 counts = {row.key: row.count for row in rows}
-tokens = max(1, counts.get(reader.local.spec.key if reader else "translator", len(search.labels[0])))
-sizes = {"name": name, "tokens": tokens, "seen": tokens * (tokens + 1) // 2, "all": tokens**2}
+tokens = max(1, counts.get(reader.local.spec.key if reader else "translator", len(search.labels[0]) - 1))
+sizes: dict[str, Any] = {"name": name, "tokens": tokens, "seen": tokens * (tokens + 1) // 2, "all": tokens**2}
 check_yourself(
     "pretrained.quiz",
     Question("pretrained.quiz.seen", sizes["seen"], [tokens**2, tokens, tokens * (tokens - 1) // 2, 2 * tokens], sizes),

@@ -57,9 +57,14 @@ class Network:
                 places[module] = "cross" if crosses else stack, f"{stack}.{layer}.{'cross' if crosses else 'self'}"
         return places
 
-    def __call__(self, tap: Tap, encoder_only: bool = False, **inputs: Any) -> Any:
-        model = self.model if tap.switches.positions else self.without_positions
-        return (model.get_encoder() if encoder_only else model)(**inputs, tap=tap, sites=self.places)
+    def __call__(self, tap: Tap, **inputs: Any) -> Any:
+        return self._twin(tap)(**inputs, tap=tap, sites=self.places)
+
+    def encode(self, tap: Tap, **inputs: Any) -> Any:
+        return self._twin(tap).get_encoder()(**inputs, tap=tap, sites=self.places)
+
+    def _twin(self, tap: Tap) -> Any:
+        return self.model if tap.switches.positions else self.without_positions
 
 
 def _load(local: Local) -> Any:

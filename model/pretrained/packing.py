@@ -4,6 +4,8 @@ A plain matrix product rearranges its weights on every call, which for a dozen t
 oneDNN can do that once.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -25,7 +27,7 @@ def pack_linear_layers(model: nn.Module) -> None:
     if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")):
         return
     for name in [name for name, _ in model.named_modules()]:
-        layer = model.get_submodule(name)
+        layer: Any = model.get_submodule(name)
         if isinstance(layer, nn.Linear):
             model.set_submodule(name, PackedLinear(layer.weight, layer.bias))
         elif type(layer).__name__ == "Conv1D":  # GPT-2's linear layer, stored transposed.

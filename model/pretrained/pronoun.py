@@ -40,6 +40,8 @@ class Search:
     """For each sentence, the pronoun's weights as (layers, heads, keys)."""
     on_nouns: Tensor
     """(layers, heads, sentences, nouns)"""
+    lead: Tensor
+    """(layers, heads): how much more the first noun gets than the second, in the first sentence."""
     swing: Tensor
     """(layers, heads): the right noun's lead in the first sentence plus its lead in the second."""
     follows: Tensor
@@ -68,10 +70,23 @@ def search(riddle: Riddle, labels: list[Sequence[str]], weights: list[Tensor]) -
     )
     leads = on_nouns.diagonal(dim1=-2, dim2=-1) - on_nouns.flip(-1).diagonal(dim1=-2, dim2=-1)
     swing, follows = leads.sum(dim=-1), (leads > ROUNDING).all(dim=-1)
-    blind = torch.allclose(*(row[..., : pronoun + 1] for row in rows), atol=ROUNDING)
+    blind = torch.allclose(rows[0][..., : pronoun + 1], rows[1][..., : pronoun + 1], atol=ROUNDING)
     best = on_nouns.sum(dim=(-1, -2)) if blind else swing + 4 * follows
     opposite = int((leads < -ROUNDING).all(dim=-1).sum())
-    return Search(riddle, labels, pronoun, nouns, rows, on_nouns, swing, follows, opposite, blind, int(best.argmax()))
+    return Search(
+        riddle,
+        labels,
+        pronoun,
+        nouns,
+        rows,
+        on_nouns,
+        leads[..., 0],
+        swing,
+        follows,
+        opposite,
+        blind,
+        int(best.argmax()),
+    )
 
 
 def search_readings(riddle: Riddle, readings: Sequence[Reading]) -> Search:

@@ -162,21 +162,17 @@ def _transduce(
     prompt = [settings.decoder_start_token_id]
     if isinstance(given, Sound):
         features = network.prepare(given.samples.numpy(), sampling_rate=RATE, return_tensors="pt").input_features
-        memory = network(tap, encoder_only=True, input_features=features)
-        source, limit = (
-            _frames(given, memory.last_hidden_state.size(1)),
-            min(MAX_TOKENS - 4, 12 + int(10 * given.seconds)),
-        )
+        memory = network.encode(tap, input_features=features)
+        source = _frames(given, memory.last_hidden_state.size(1))
+        limit = 12 + int(10 * given.seconds)
         first = network(plain, encoder_outputs=memory, decoder_input_ids=_batch(prompt)).logits[0, -1]
         language = max(settings.lang_to_id.values(), key=first.__getitem__)
         prompt += [language, settings.task_to_id["transcribe"], settings.no_timestamps_token_id]
     else:
         source = tokenise(spelling, given)
-        memory, limit = (
-            network(tap, encoder_only=True, input_ids=_batch(source.ids)),
-            min(MAX_TOKENS, 16 + 2 * len(source.ids)),
-        )
-    written = _write(network, plain, prompt, limit, encoder_outputs=memory)
+        memory = network.encode(tap, input_ids=_batch(source.ids))
+        limit = 16 + 2 * len(source.ids)
+    written = _write(network, plain, prompt, min(limit, MAX_TOKENS - len(prompt)), encoder_outputs=memory)
     ids, start = (follow or written)[:2]
     logits = network(tap, encoder_outputs=memory, decoder_input_ids=_batch(ids[:-1]), use_cache=False).logits
     chance = probability({"logits": logits[:, start - 1 :]}, ids[start:])

@@ -1,6 +1,8 @@
 """The models that are in memory."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -10,6 +12,13 @@ from .store import Local
 
 if TYPE_CHECKING:
     from .network import Network
+
+
+def _release_memory() -> None:
+    gc.collect()
+    # glibc would keep the freed weights' pages for each thread that ever loaded a model.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Shelf:
@@ -31,8 +40,9 @@ class Shelf:
             if local not in self.networks:
                 if len(self.networks) == self.ROOM:
                     del self.networks[next(iter(self.networks))]
-                    gc.collect()
+                    _release_memory()
                 self.networks[local] = Network(local)
                 self.checked.add(local)
+                _release_memory()
             self.networks[local] = self.networks.pop(local)
             yield self.networks[local]

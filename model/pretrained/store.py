@@ -49,14 +49,16 @@ def download(spec: Spec, progress: Callable[[int], object], again: bool = False)
     """`progress` is told how many bytes of the weights have come. `again` replaces files that are there."""
     from huggingface_hub import constants, hf_hub_download
 
+    furthest = 0
+
     class Reporter(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            options.pop("name", None)
             super().__init__(*arguments, **options | {"file": StringIO(), "disable": False})
 
         def update(self, n: Any = 1) -> None:
+            nonlocal furthest
             self.n += n
-            progress(self.n)
+            progress(furthest := max(furthest, self.n))  # The client may keep several bars for one file.
 
     try:
         for file in spec.files:

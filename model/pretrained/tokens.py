@@ -17,11 +17,14 @@ from .store import Local
 
 MAX_TOKENS = 256
 MAX_CHARACTERS = 2000
+NO_TOKEN = -1
 BLANK = regex.compile(r"\s*(?:[_＿]{2,}|\[MASK\])")
 
 _LETTERS = r"[[\p{L}\p{N}\p{M}]--\p{Han}]+"
 _WORD = regex.compile(rf"(?V1) *(?:{_LETTERS}(?:['’]{_LETTERS})*|\X)")
+_SHORT_NAMES = {"</s>": "end", "<|endoftext|>": "end", "<|startoftranscript|>": "start"}
 _CHARACTER = regex.compile(r"\X")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\ufffd]")
 # Byte-level vocabularies write printable bytes as themselves, and the others as the characters from U+0100 on.
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -64,14 +67,16 @@ class Speller:
         backend.encode_special_tokens = True  # That is, spell them out: typed text is never a control token.
         self.backend = backend
         self.scheme = type(backend.decoder).__name__
-        self.blank = backend.token_to_id("[MASK]")
-        self.unknown = next((id_ for id_ in map(backend.token_to_id, ["[UNK]", "<unk>"]) if id_ is not None), None)
+        self.blank, self.unknown = self._id("[MASK]"), max(self._id("[UNK]"), self._id("<unk>"))
         self.control = set(backend.get_added_tokens_decoder()) - {self.unknown}
+
+    def _id(self, token: str, default: int = NO_TOKEN) -> int:
+        return default if (id_ := self.backend.token_to_id(token)) is None else id_
 
     def encode(self, text: str) -> Tokens:
         """With the control tokens that the model expects. For BERT, ___ is a blank."""
         found: list[tuple[int, _Piece]] = []
-        for number, part in enumerate([text] if self.blank is None else BLANK.split(text)):
+        for number, part in enumerate([text] if self.blank == NO_TOKEN else BLANK.split(text)):
             if number:
                 found.append((self.blank, _Piece(name="⟨MASK⟩")))
             found += self._typed(part)
@@ -95,8 +100,7 @@ class Speller:
         for id_, (start, stop) in zip(encoding.ids, encoding.offsets, strict=True):
             typed = text[start:stop]
             if id_ in self.control:  # T5's ordinary vocabulary holds "</s>" too.
-                letters = [self.backend.token_to_id(letter) or self.unknown for letter in typed]
-                found += [self._one(*pair) for pair in zip(letters, typed, strict=True)]
+                found += [self._one(self._id(letter, self.unknown), letter) for letter in typed]
             elif self.scheme == "WordPiece" and id_ != self.unknown:
                 # WordPiece forgets spaces, so the text says where they were.
                 spaced = text[start - 1].isspace() if start else regex.match(r"\p{Latin}", typed)
@@ -109,10 +113,10 @@ class Speller:
         return id_, _Piece(name=f"{_readable(typed)}⟨unk⟩") if id_ == self.unknown else self._piece(id_)
 
     def _piece(self, id_: int) -> _Piece:
-        token = self.backend.id_to_token(id_)
-        if token is None or id_ in self.control or id_ == self.unknown:
-            name = {"</s>": "end", "<|startoftranscript|>": "start", None: str(id_)}.get(token) or token.strip("<|>[]")
-            return _Piece(name=f"⟨{name}⟩", special=id_ != self.unknown)
+        if (token := self.backend.id_to_token(id_)) is None:  # A model may have more outputs than tokens.
+            return _Piece(name=f"⟨{id_}⟩", special=True)
+        if id_ in self.control or id_ == self.unknown:
+            return _Piece(name=f"⟨{_SHORT_NAMES.get(token, token.strip('<|>[]'))}⟩", special=id_ != self.unknown)
         if self.scheme == "ByteLevel":
             return _Piece(bytes(_BYTES[character] for character in token))
         if self.scheme == "WordPiece":
@@ -175,7 +179,8 @@ def _labels(spellings: list[bytes]) -> list[str]:
         for left, right in pairwise(cuts[bisect_right(cuts, start) - 1 : bisect_right(cuts, stop - 1) + 1]):
             own = whole[max(left, start) : min(right, stop)]
             parts.append(_readable(_text(whole[left:right])) + (_hex(own) if len(own) < right - left else ""))
-        return "".join(parts)
+        text = "".join(parts)
+        return _hex(whole[start:stop]) if _INVISIBLE.fullmatch(text) else text
 
     return [label(*bounds) for bounds in pairwise(accumulate(map(len, spellings), initial=0))]
 

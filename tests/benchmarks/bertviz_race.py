@@ -108,6 +108,13 @@ def time_ours(visitor, text):
     return milliseconds
 
 
+def time_first_flip(visitor, text):
+    time_ours(visitor, text)
+    milliseconds = time_action(visitor.page, click(visitor.page, ".st-key-scale label"), "click", f"{HEADS} .forecast")
+    visitor.settle().flip("scale")
+    return milliseconds
+
+
 def smoothness(visitor, repeats):
     page, times = visitor.page, {"hover a head": [], "lock a head": [], "its exact numbers": [], "hover a cell": []}
     for number in range(repeats):
@@ -143,9 +150,10 @@ def main():
             missed |= bertviz / median(ours) < goal
             spread = f"{median(ours):.0f} ms ({min(ours):.0f} to {max(ours):.0f})"
             print(f"| {tokens} | {bertviz:,.0f} ms | {spread} | {bertviz / median(ours):.1f} | {goal} |", flush=True)
-        print(
-            f"\nAt {LONGEST} tokens, a new sentence: {median(time_ours(visitor, fresh(LONGEST)) for _ in range(repeats)):.0f} ms"
-        )
+        flip = median(time_first_flip(visitor, fresh(12)) for _ in range(repeats))
+        print(f"\nAt 12 tokens, a first flip of a switch: {flip:.0f} ms")
+        longest = median(time_ours(visitor, fresh(LONGEST)) for _ in range(repeats))
+        print(f"At {LONGEST} tokens, a new sentence: {longest:.0f} ms")
         for name, milliseconds in smoothness(visitor, repeats).items():
             print(f"  {name}: {milliseconds:.0f} ms")
         print(f"Server memory: {psutil.Process(server.process.pid).memory_info().rss / 1e6:,.0f} MB")

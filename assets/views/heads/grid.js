@@ -5,8 +5,10 @@ import { percent } from "../core/text.js";
 import { headGrid, headSwitch, lockedHead } from "../parts/heads.js";
 import { matrixTable } from "../parts/matrix.js";
 
-const headsOf = (group) => ({ site, weights, habits }, layer) =>
-  habits.map((habit, number) => ({ id: `${site}.${number}`, group, layer, number, habit, thumbnail: weights.at(number) }));
+const headsOf =
+  (group) =>
+  ({ site, weights, habits }, layer) =>
+    habits.map((habit, number) => ({ id: `${site}.${number}`, group, layer, number, habit, thumbnail: weights.at(number) }));
 const allHeads = (view) => view.memo("heads", [], () => view.data.groups.flatMap((group) => group.layers.flatMap(headsOf(group))));
 const locked = (view) => lockedHead(view, allHeads(view), view.data.opening);
 
@@ -18,7 +20,14 @@ export default function (view) {
     h("div.controls", headSwitch(view, { chosen, off, parameter: "off" })),
     h("p.small.probability", view.t("probability"), " ", h("strong.number", percent(normal, 1), changed && [" → ", h("span.off", percent(probability, 1))])),
   );
-  return headGrid(view, { heads: allHeads(view), chosen, off, below, onpick: ({ id }) => view.set({ head: id }), detail: (head) => ({ values: head.thumbnail }) });
+  return headGrid(view, {
+    heads: allHeads(view),
+    chosen,
+    off,
+    below,
+    onpick: ({ id }) => view.set({ head: id }),
+    detail: (head) => ({ values: head.thumbnail }),
+  });
 }
 
 export function table(view) {

@@ -6,7 +6,7 @@ import { style } from "../core/style.js";
 import { plain, rich } from "../core/text.js";
 import { choice } from "./controls.js";
 import { lines } from "./lines.js";
-import { attentionAxes, hovered, matrix } from "./matrix.js";
+import { ARROWS, attentionAxes, hovered, matrix } from "./matrix.js";
 import { legend, pixels } from "./pixels.js";
 import { chips } from "./tokens.js";
 
@@ -14,13 +14,16 @@ await style(import.meta.url);
 
 export const LONG = 32;
 const NOTES = 210;
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const text = (name, values) => rich(`heads.grid.${name}`, values);
-export const headName = ({ group, layer, number }) => plain("shell.head", { kind: plain(`shell.kinds.${group.kind}`), layer: layer + 1, head: number + 1 });
+const headName = ({ group, layer, number }) => plain("shell.head", { kind: plain(`shell.kinds.${group.kind}`), layer: layer + 1, head: number + 1 });
 
 export function lockedHead(view, heads, fallback) {
-  const id = view.option("head", heads.map(({ id }) => id), fallback);
+  const id = view.option(
+    "head",
+    heads.map(({ id }) => id),
+    fallback,
+  );
   return heads.find((head) => head.id === id);
 }
 
@@ -51,14 +54,21 @@ function thumbnails(view, options, heads, size) {
       ...(dense && { tabindex: head === (heads.includes(chosen) ? chosen : heads[0]) ? 0 : -1, "data-arrows": "", onkeydown: step(head) }),
     };
     const caption = dense ? isOff && h("span", "×") : h("span", isOff ? text("is_off") : plain(`${habits}.${head.habit.name}.short`));
+    // Shrinking by dropping pixels would lose thin stripes.
+    const shrunk = dense && Math.max(...head.thumbnail.shape) > size - 2;
     // Each thumbnail has its own scale, or a head that spreads its weight would look empty.
-    return h("button.thumbnail", props, pixels(head.thumbnail, { max: head.thumbnail.extent }), caption);
+    const picture = pixels(head.thumbnail, { max: head.thumbnail.extent, style: shrunk ? { "image-rendering": "auto" } : null });
+    return h("button.thumbnail", props, picture, caption);
   };
   const { group, layer: lastLayer, number: lastNumber } = heads.at(-1);
   const layerName = (layer) => (dense ? layer + 1 : plain("shell.layer", { layer: layer + 1 }));
   return h(
     "div",
-    h("h3", rich(`shell.kinds.${group.kind}`), dense && group === options.heads[0].group && h("span.muted", " · ", view.t(turned ? "layers_down" : "layers_across"))),
+    h(
+      "h3",
+      rich(`shell.kinds.${group.kind}`),
+      dense && group === options.heads[0].group && h("span.muted", " · ", view.t(turned ? "layers_down" : "layers_across")),
+    ),
     h(
       "div.thumbnails",
       { style: { "--size": `${size}px` }, onpointerleave: () => view.update({ preview: null }) },
@@ -107,9 +117,21 @@ export function headGrid(view, given) {
   const rest = width < view.width ? view.width - width - 28 - (aside ? NOTES + 28 : 0) : view.width;
   const large = { rows, columns, width: rest, height: options.height, ...options.detail(head) };
   const habit = `${habits}.${head.habit.name}`;
-  const notes = [h("p.well.habit", { class: dense && "small" }, h("strong", plain(`${habit}.name`)), " ", rich(`${habit}.means`, { share: head.habit.share })), options.below];
-  const grid = view.memo("grid", [chosen], () => h("div.groups", { class: dense && "dense" }, groups.map((group) => thumbnails(view, options, group, size))));
-  const way = view.option("as", options.ways.map(([name]) => name));
+  const notes = [
+    h("p.well.habit", { class: dense && "small" }, h("strong", plain(`${habit}.name`)), " ", rich(`${habit}.means`, { share: head.habit.share })),
+    options.below,
+  ];
+  const grid = view.memo("grid", [chosen], () =>
+    h(
+      "div.groups",
+      { class: dense && "dense" },
+      groups.map((group) => thumbnails(view, options, group, size)),
+    ),
+  );
+  const way = view.option(
+    "as",
+    options.ways.map(([name]) => name),
+  );
   const row = hovered(view, "cell")?.row < rows.length ? hovered(view, "cell").row : 0;
 
   return [
@@ -119,7 +141,12 @@ export function headGrid(view, given) {
       h(
         "div.stack",
         { style: { width: `${large.width}px`, gap: "4px" } },
-        h("div.row", { style: { "justify-content": "space-between" } }, h("strong.head-name", headName(head)), h("div.controls", choice(view, { name: "as", options: options.ways }))),
+        h(
+          "div.row",
+          { style: { "justify-content": "space-between" } },
+          h("strong.head-name", headName(head)),
+          h("div.controls", choice(view, { name: "as", options: options.ways })),
+        ),
         options.ways.find(([name]) => name === way)[2](view, large, head),
       ),
       aside && h("div.stack.notes-aside", { style: { width: `${NOTES}px` } }, notes),

@@ -14,10 +14,25 @@ export default function (view) {
   const pick = (name, label, labels, value) => {
     const options = view.memo(name, [], () => labels.map((text, index) => h("option", { value: String(index) }, reads === "text" && `${index + 1}. `, text)));
     const onchange = (event) => (reads === "picture" ? view.ask : view.set)({ row, column, [name]: event.target.value });
-    return h("label.control", { "data-control": name }, h("span", { class: name === "row" ? "q" : "k" }, view.t(label)), h("select", { value: String(value), onchange }, options));
+    return h(
+      "label.control",
+      { "data-control": name },
+      h("span", { class: name === "row" ? "q" : "k" }, view.t(label)),
+      h("select", { value: String(value), onchange }, options),
+    );
   };
   return [
-    h("div.controls", pick("row", "query", queries, row), pick("column", "key", columns.map((key) => keys[key]), column), joined && h("span.small.muted", view.t("joined"))),
+    h(
+      "div.controls",
+      pick("row", "query", queries, row),
+      pick(
+        "column",
+        "key",
+        columns.map((key) => keys[key]),
+        column,
+      ),
+      joined && h("span.small.muted", view.t("joined")),
+    ),
     arithmetic(view, { head: steps, cell: { row, column: columns[column] }, rows: queries, columns: keys }),
   ];
 }

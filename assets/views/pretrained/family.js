@@ -16,8 +16,20 @@ function sight(family) {
   const [count, pitch] = family === "both" ? [4, 9] : [6, 12];
   const corners = family === "both" ? { encoder: [0, 0], cross: [0, 39], decoder: [39, 39] } : { [family]: [0, 0] };
   const cell = (kind, [left, top], row, column) =>
-    h("rect", { class: kind === "decoder" && column > row ? "unseen" : "seen", x: left + column * pitch, y: top + row * pitch, width: pitch - 1.5, height: pitch - 1.5, rx: 1.5 });
-  const square = ([kind, corner]) => h("g", { class: kind }, range(count).map((row) => range(count).map((column) => cell(kind, corner, row, column))));
+    h("rect", {
+      class: kind === "decoder" && column > row ? "unseen" : "seen",
+      x: left + column * pitch,
+      y: top + row * pitch,
+      width: pitch - 1.5,
+      height: pitch - 1.5,
+      rx: 1.5,
+    });
+  const square = ([kind, corner]) =>
+    h(
+      "g",
+      { class: kind },
+      range(count).map((row) => range(count).map((column) => cell(kind, corner, row, column))),
+    );
   return h("svg", { width: 74, height: 74, "aria-hidden": true }, Object.entries(corners).map(square));
 }
 
@@ -35,7 +47,8 @@ function action(view, { key, state, megabytes, received }) {
   const label = (name) => ({ "aria-label": `${view.plain(name, { megabytes })}: ${nameOf(key)}` });
   if (key === "translator") return h("a.button", to("heads"), view.t("see"));
   if (state === "ready") return h("a.button.primary", { ...opening(view, key), ...label("open") }, view.t("open"));
-  if (state === "fetching") return [h("progress", { max: megabytes, value: received, ...label("fetching") }), h("span.small.number", `${received} / ${megabytes} MB`)];
+  if (state === "fetching")
+    return [h("progress", { max: megabytes, value: received, ...label("fetching") }), h("span.small.number", `${received} / ${megabytes} MB`)];
   if (!view.data.owner) return h("span.small.muted", view.t("absent"));
   const name = state === "failed" ? "retry" : "download";
   return h("button.button", { onclick: () => view.send(key), ...label(name) }, view.t(name, { megabytes }));

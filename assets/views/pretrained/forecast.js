@@ -31,6 +31,10 @@ export function forecast({ data }) {
       h("div.normal", h("span.tag", asked), answer(normal, count, false)),
       altered && h("div.altered", h("span.tag", switchedOff(data)), answer(altered, count, true)),
     ),
-    notes.length > 0 && h("p.small.muted.notes", notes.map((note) => [rich(`pretrained.notes.${note}`), " "])),
+    notes.length > 0 &&
+      h(
+        "p.small.muted.notes",
+        notes.map((note) => [rich(`pretrained.notes.${note}`), " "]),
+      ),
   ];
 }

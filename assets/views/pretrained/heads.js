@@ -31,14 +31,16 @@ function enlarged({ thumbnail, peak, group: { rows, columns, stride } }) {
 }
 
 /** The sound's loudness under the columns that stand for its time. */
-const wave = (loudness, rowCount) => ({ left, top, across, down }) => {
-  const [width, middle] = [across * loudness.columns, top + rowCount * down + WAVE / 2 + 2];
-  const stroke = (level, index) => {
-    const half = 0.5 + ((WAVE / 2 - 2) * level) / (loudness.levels.extent || 1);
-    return `M${left + ((index + 0.5) * width) / loudness.levels.length} ${middle - half}v${2 * half}`;
+const wave =
+  (loudness, rowCount) =>
+  ({ left, top, across, down }) => {
+    const [width, middle] = [across * loudness.columns, top + rowCount * down + WAVE / 2 + 2];
+    const stroke = (level, index) => {
+      const half = 0.5 + ((WAVE / 2 - 2) * level) / (loudness.levels.extent || 1);
+      return `M${left + ((index + 0.5) * width) / loudness.levels.length} ${middle - half}v${2 * half}`;
+    };
+    return h("path.loudness", { d: loudness.levels.map(stroke).join("") });
   };
-  return h("path.loudness", { d: loudness.levels.map(stroke).join("") });
-};
 
 function detail(view, head) {
   const { exact, picture, loudness, special } = view.data;
@@ -69,7 +71,15 @@ function controls(view) {
   return h(
     "div.controls",
     h("a.small", opening(view, null), view.t("all")),
-    h("label.control", { "data-control": "model" }, h("select", { value: model, onchange, "aria-label": plain("pretrained.model") }, ready.map((key) => h("option", { value: key }, nameOf(key))))),
+    h(
+      "label.control",
+      { "data-control": "model" },
+      h(
+        "select",
+        { value: model, onchange, "aria-label": plain("pretrained.model") },
+        ready.map((key) => h("option", { value: key }, nameOf(key))),
+      ),
+    ),
     reads === "text" ? sentenceField(view) : h("span.small.muted.grow", view.t(`own_${reads}`)),
     reads !== "picture" && [shows("words", false), shows("special", true)],
   );

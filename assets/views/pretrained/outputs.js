@@ -15,7 +15,9 @@ function schematic(kind) {
   return h(
     "svg.schematic",
     { viewBox: "20 0 292 124", "aria-hidden": true },
-    h("path", { d: [...inputs, ...fedBack].map((slot) => `M${x(slot)} 102v-22m-4 5l4-5 4 5`).join("") + outputs.map((slot) => `M${x(slot)} 44v-21m-4 5l4-5 4 5`).join("") }),
+    h("path", {
+      d: [...inputs, ...fedBack].map((slot) => `M${x(slot)} 102v-22m-4 5l4-5 4 5`).join("") + outputs.map((slot) => `M${x(slot)} 44v-21m-4 5l4-5 4 5`).join(""),
+    }),
     h("path.again", { d: fedBack.map((slot) => `M${x(slot - 1) + 15} 12h14v100h14`).join("") }),
     h("rect.body", { x: 26, y: 44, width: 280, height: 34, rx: 8 }),
     h("text", { x: 166, y: 66, "text-anchor": "middle" }, "Transformer"),
@@ -29,8 +31,12 @@ function example(view, kind) {
   if (kind === "sequence" && canWrite) return h("button.button", { onclick: () => view.ask({ write: true }), "data-control": "write" }, view.t("write"));
   const { model, given, result } = examples[kind] ?? {};
   const name = nameOf(model ?? KINDS[kind]);
-  if (!model) return ready.includes(KINDS[kind]) ? h("a.button", opening(view, KINDS[kind]), view.t("open", { name })) : h("p.small.muted", view.t("needs", { name }));
-  const shown = kind === "token" ? chips(result, { under: (index) => given[index] }) : h("p", given && [h("bdi.muted", given), " → "], h("strong", h("bdi", result || "∅")));
+  if (!model)
+    return ready.includes(KINDS[kind]) ? h("a.button", opening(view, KINDS[kind]), view.t("open", { name })) : h("p.small.muted", view.t("needs", { name }));
+  const shown =
+    kind === "token"
+      ? chips(result, { under: (index) => given[index] })
+      : h("p", given && [h("bdi.muted", given), " → "], h("strong", h("bdi", result || "∅")));
   return [h("span.small.muted", view.t(`${kind}.from`, { name })), shown];
 }
 
@@ -38,11 +44,23 @@ export default (view) =>
   h(
     "div.kin",
     Object.keys(KINDS).map((kind) =>
-      h("section", { "data-output": kind }, h("h3", view.t(`${kind}.name`)), schematic(kind), h("p.small", view.t(`${kind}.how`)), h("div.well.example", example(view, kind))),
+      h(
+        "section",
+        { "data-output": kind },
+        h("h3", view.t(`${kind}.name`)),
+        schematic(kind),
+        h("p.small", view.t(`${kind}.how`)),
+        h("div.well.example", example(view, kind)),
+      ),
     ),
   );
 
 export const table = (view) => ({
   columns: [view.plain("kind"), plain("pretrained.model"), view.plain("given"), view.plain("result")],
-  rows: Object.entries(view.data.examples).map(([kind, { model, given, result }]) => [view.plain(`${kind}.name`), nameOf(model), [given].flat().join(" "), [result].flat().join(" ")]),
+  rows: Object.entries(view.data.examples).map(([kind, { model, given, result }]) => [
+    view.plain(`${kind}.name`),
+    nameOf(model),
+    [given].flat().join(" "),
+    [result].flat().join(" "),
+  ]),
 });

@@ -2,9 +2,9 @@
 
 import { clamp, h, range } from "../core/dom.js";
 import { number } from "../core/text.js";
+import { ARROWS } from "../parts/matrix.js";
 
 const DARKEST = 0.82;
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const queryOf = (view, labels) => (view.index("row", 1e4) < labels.length ? view.index("row", 1e4) : 0);
 const ask = (view, row) => view.ask({ row, column: null });
@@ -33,7 +33,11 @@ export function overPicture(view, { head, exact, width, height }) {
   };
   const size = Math.min(width, height + 20);
   const veil = view.memo("veil", [head, exact, query], () =>
-    h("g", { "shape-rendering": "crispEdges" }, range(side * side).map((patch) => h("rect", { ...square(patch), "fill-opacity": DARKEST * (1 - Math.sqrt(weights[patch] / peak)) }))),
+    h(
+      "g",
+      { "shape-rendering": "crispEdges" },
+      range(side * side).map((patch) => h("rect", { ...square(patch), "fill-opacity": DARKEST * (1 - Math.sqrt(weights[patch] / peak)) })),
+    ),
   );
   const reading = exact && pointed !== null && `${labels[query]} → ${labels[pointed + 1]}: ${number(weights[pointed], 4)}`;
   return h(
@@ -50,7 +54,13 @@ export function overPicture(view, { head, exact, width, height }) {
       onkeydown,
     },
     h("img", { src: picture, alt: "" }),
-    h("svg", { viewBox: `0 0 ${side} ${side}`, "aria-hidden": true }, veil, query > 0 && h("rect.asking", square(query - 1)), pointed !== null && h("rect.pointed", square(pointed))),
+    h(
+      "svg",
+      { viewBox: `0 0 ${side} ${side}`, "aria-hidden": true },
+      veil,
+      query > 0 && h("rect.asking", square(query - 1)),
+      pointed !== null && h("rect.pointed", square(pointed)),
+    ),
     h("div", { role: "status" }, reading && h("div.tip.number", { style: { left: "6px", bottom: "6px" } }, reading)),
   );
 }

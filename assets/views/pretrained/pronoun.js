@@ -9,11 +9,14 @@ import { bars, chips } from "../parts/tokens.js";
 import "./shared.js";
 
 function map(view, layer, head, width) {
-  const { swing, follows } = view.data.search;
+  const { follows, blind, riddle } = view.data.search;
+  // Where nothing swings, the map shows which noun each head prefers regardless.
+  const swing = view.data.search[blind ? "lead" : "swing"];
   const [layers, heads] = swing.shape;
   const values = view.memo("swing", [], () => Tensor.of(range(heads).map((head) => range(layers).map((layer) => swing.at(layer, head)))));
   const max = Math.max(0.05, swing.extent);
-  const dot = ({ left, top, across, down }, at) => h("circle.follower", { cx: left + (Math.floor(at / heads) + 0.5) * across, cy: top + ((at % heads) + 0.5) * down, r: 3.5 });
+  const dot = ({ left, top, across, down }, at) =>
+    h("circle.follower", { cx: left + (Math.floor(at / heads) + 0.5) * across, cy: top + ((at % heads) + 0.5) * down, r: 3.5 });
   const cells = matrix(view, {
     id: "swing",
     values,
@@ -29,9 +32,17 @@ function map(view, layer, head, width) {
     mark: { row: head, column: layer },
     onpick: ({ row, column }) => view.set({ probe: column * heads + row }),
     describe: ({ row, column }) => number(swing.at(column, row), 3),
-    overlay: (layout) => range(layers * heads).filter((at) => follows.data[at]).map((at) => dot(layout, at)),
+    overlay: (layout) =>
+      range(layers * heads)
+        .filter((at) => follows.data[at])
+        .map((at) => dot(layout, at)),
   });
-  return h("div.stack", { style: { gap: "6px" } }, cells, legend({ scale: "signed", max, label: view.t("swing") }));
+  return h(
+    "div.stack",
+    { style: { gap: "6px" } },
+    cells,
+    legend({ scale: "signed", max, label: view.t(blind ? "lead" : "swing", { one: riddle[2][0], other: riddle[2][1] }) }),
+  );
 }
 
 function sentence(view, which, layer, head) {
@@ -39,7 +50,12 @@ function sentence(view, which, layer, head) {
   const weights = rows[which].at(layer, head);
   const bar = (noun, index) => ({ label: noun, value: onNouns.at(layer, head, which, index), chosen: index === which, faded: index !== which });
   const max = Math.max(...rows.map((row) => row.at(layer, head).extent));
-  return h("div.stack.riddle", { style: { gap: "6px" } }, chips(labels[which], { weights, max, chosen: pronoun, colour: "q" }), bars(riddle[2].map(bar), { max: Math.max(max, onNouns.at(layer, head).extent) }));
+  return h(
+    "div.stack.riddle",
+    { style: { gap: "6px" } },
+    chips(labels[which], { weights, max, chosen: pronoun, colour: "q" }),
+    bars(riddle[2].map(bar), { max: Math.max(max, onNouns.at(layer, head).extent) }),
+  );
 }
 
 export default function (view) {
@@ -63,7 +79,11 @@ export default function (view) {
 }
 
 export function table(view) {
-  const { on_nouns: onNouns, swing, riddle: [sentences, , nouns] } = view.data.search;
+  const {
+    on_nouns: onNouns,
+    swing,
+    riddle: [sentences, , nouns],
+  } = view.data.search;
   return {
     columns: [view.plain("layer"), view.plain("head"), ...sentences.flatMap((text) => nouns.map((noun) => `${text} → ${noun}`)), view.plain("swing")],
     rows: onNouns.map((heads, layer) => heads.map((weights, head) => [layer + 1, head + 1, ...weights.data, swing.at(layer, head)])).flat(),

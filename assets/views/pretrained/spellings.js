@@ -17,7 +17,10 @@ export default function (view) {
   return [
     h("div.controls", sentenceField(view), toggle(view, { name: "ids", value: false, label: view.t("ids") })),
     problem(view.data.problem),
-    h("div.spellings", view.memo("rows", [view.flag("ids", false)], () => rows.map((spelling) => row(view, spelling)))),
+    h(
+      "div.spellings",
+      view.memo("rows", [view.flag("ids", false)], () => rows.map((spelling) => row(view, spelling))),
+    ),
     h("p.small.muted", view.t("key"), absent.length > 0 && [" ", view.t("absent", { names: absent.map(nameOf).join(plain("shell.comma")) })]),
   ];
 }

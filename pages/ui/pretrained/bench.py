@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import regex
 import streamlit as st
 
 from model.messages import InputError
@@ -74,6 +75,8 @@ def _notes(run: RealRun, reading: Reading) -> list[str]:
         notes.append("task")
     if any(label.endswith("⟨unk⟩") for label in reading.source.labels):
         notes.append("unknown")
+    if any(regex.search("·[0-9A-F]{2}", guess.label) for guess in reading.answer.guesses):
+        notes.append("bytes")
     return notes
 
 
