@@ -12,6 +12,8 @@ const PLOT = 280;
 
 /** As it would be written by hand: no trailing zeros. */
 const short = (value, digits = 3) => number(value, digits).replace(/\.?0+$/, "");
+/** A power of e is never 0, however small. */
+const positive = (value) => (value < 0.0005 ? "0.000…" : short(value));
 const factor = (value) => (value < 0 ? `(${short(value)})` : short(value));
 const pair = (values) => `(${values.map((value) => short(value, 2)).join(", ")})`;
 
@@ -22,10 +24,10 @@ function lines(view) {
   const power = (token) => [h("i", "e"), h("sup", short(shifted.at(token)))];
   return {
     dot: (token) => [[term(token, 0), " + ", term(token, 1)], short(scores.at(token))],
-    scale: (token) => [scale ? `${short(scores.at(token))} ÷ √${d_k}` : h("span.off", view.t("unscaled")), short(scaled.at(token))],
-    power: (token) => [power(token), short(powers.at(token))],
-    softmax: (token) => [`${short(powers.at(token))} ÷ ${short(total)}`, number(weights.at(token))],
-    weigh: (token) => [[short(weights.at(token)), " × ", h("span.v", pair(values[token]))], pair(weighted.at(token))],
+    scale: (token) => [[short(scores.at(token)), scale ? ` ÷ √${d_k}` : h("span.off", view.t("unscaled"))], short(scaled.at(token))],
+    power: (token) => [power(token), positive(powers.at(token))],
+    softmax: (token) => [`${positive(powers.at(token))} ÷ ${short(total)}`, number(weights.at(token))],
+    weigh: (token) => [[positive(weights.at(token)), " × ", h("span.v", pair(values[token]))], pair(weighted.at(token))],
   };
 }
 
