@@ -44,7 +44,8 @@ figure(
 
 def switch_off_each() -> Outcome:
     without = {part: typical_probability(normal.switched(**{part: False}).trace, run.target.ids) for part in PARTS}
-    measured = phrase("block.try.measured", normal=typical_probability(normal.trace, run.target.ids), **without)
+    chances = {part: phrase("block.try.chance" if p else "block.try.tiny", value=p) for part, p in without.items()}
+    measured = phrase("block.try.measured", normal=typical_probability(normal.trace, run.target.ids), **chances)
     return Outcome(min(without, key=without.__getitem__), {"measured": measured})
 
 

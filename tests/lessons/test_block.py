@@ -83,10 +83,11 @@ def test_the_part_missed_most_has_the_lowest_probability(translator):
     result = show("block", text=SENTENCE, tried="block.try")["block.try"]
     measured, sentence = result["result"][1]["measured"][1], translator.read(SENTENCE)
     target = translator.translate(sentence).ids
-    for part in "residual", "norm", "feed_forward":
+    without = {part: measured[part][1]["value"] for part in ("residual", "norm", "feed_forward")}
+    for part in without:
         chances = translator.trace(sentence, target, Switches(**{part: False}))["logits"][0].double().log_softmax(-1)
-        assert measured[part] == pytest.approx(chances[range(len(target)), target].mean().exp().item(), rel=1e-2)
-        assert measured[result["answer"]] <= measured[part] < measured["normal"]
+        assert without[part] == pytest.approx(chances[range(len(target)), target].mean().exp().item(), rel=1e-2)
+        assert without[result["answer"]] <= without[part] < measured["normal"]
 
 
 @pytest.mark.parametrize("residual", [True, False])
@@ -122,7 +123,8 @@ def test_the_finding_is_worded_from_the_numbers(without, fate):
 def test_measuring_gradients_leaves_the_shared_model_as_it_was(translator):
     before = deepcopy(translator.model.state_dict())
     profiles = profiles_of(translator, SENTENCE, trained=True)
-    assert all(0 < size < torch.inf for profile in profiles for size in profile.gradient)
+    assert all(0 <= size < torch.inf for profile in profiles for size in profile.gradient)
+    assert min(profiles[0].gradient) > 0
     assert not any(weight.requires_grad or weight.grad is not None for weight in translator.model.parameters())
     torch.testing.assert_close(translator.model.state_dict(), before, atol=0, rtol=0)
 

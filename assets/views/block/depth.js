@@ -12,13 +12,17 @@ const AXES = {
 };
 
 const kinds = (view) => entry(`${view.key}.kinds`);
-const times = (value) => (value >= 0.01 && value < 1000 ? number(value, value < 10 ? 2 : 0) : value.toExponential(0).replace("-", "−").replace("+", ""));
+
+function times(value) {
+  if (value === 0) return "0";
+  return value >= 0.01 && value < 1000 ? number(value, value < 10 ? 2 : 0) : value.toExponential(0).replace("-", "−").replace("+", "");
+}
 
 function plot(view, measure) {
   const { profiles, on } = view.data;
   const trace = (profile, index) => {
     const running = profile.residual === on.residual && profile.norm === on.norm;
-    return { y: profile[measure], name: kinds(view)[index], line: { ...series(index), width: running ? 5 : 2 } };
+    return { y: profile[measure].map((value) => value || null), name: kinds(view)[index], line: { ...series(index), width: running ? 5 : 2 } };
   };
   const xaxis = { title: { text: view.plain("blocks") }, dtick: Math.ceil(profiles[0].gradient.length / 10) };
   return { traces: profiles.map(trace), layout: { xaxis, yaxis: AXES[measure], hovermode: "x unified", showlegend: view.narrow || measure === "gradient" } };
@@ -37,7 +41,7 @@ export default function (view) {
     h("div.controls", choice(view, { name: "stack", label: view.plain("stack"), options, value: stack, server: true }), switches(view)),
     h("div.split", Object.keys(AXES).map(panel)),
     h("p.well.finding", ["bare", "normed", fate, "alike"].map((name) => [view.t(name, values), " "])),
-    h("p.small.muted", view.t("note", view.data)),
+    h("p.small.muted", profiles.some(({ gradient }) => gradient[0] === 0) && [view.t("zero"), " "], view.t("note", view.data)),
   ];
 }
 
