@@ -41,5 +41,6 @@ def test_the_translators_own_gradients_come_on_request(visitor):
     depth = visitor.open("block").view("block.depth")
     before = depth.locator(".finding").inner_text()
     depth.get_by_role("button", name="The translator").click()
+    visitor.settle()
     expect(depth.locator(".finding")).not_to_have_text(before)
     expect(depth.locator(".chart").first.locator(".trace")).to_have_count(4)
