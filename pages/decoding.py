@@ -11,7 +11,8 @@ from model.tap import PARTS
 from model.translator import LONG_TOKENS, output_limit
 from pages.ui import params
 from pages.ui.ahead import AHEAD
-from pages.ui.decoding import LIMITS, aligning_head, read_picks, read_settings, scored, stamp, writing_of
+from pages.ui.decoding import LIMITS, read_picks, read_settings, scored, stamp, writing_of
+from pages.ui.heads import telling_head
 from pages.ui.memory import recall
 from pages.ui.run import Run, current_run, head_id, translator
 from pages.ui.sections import Outcome, Question, check_yourself, formula_and_code, mistake, try_it
@@ -34,7 +35,7 @@ figure(
     source=sentence.labels,
     start=run.decoder_labels[0],
     sites=config.sites()["cross"],
-    aligned=head_id(aligning_head(run)),
+    aligned=head_id(telling_head(run, "cross")),
     off=sorted(map(head_id, run.switches.heads_off)),
     settings=settings,
     sampled=strategy != GREEDY,

@@ -11,7 +11,6 @@ from model.tap import ALL_ON
 from model.transformer import Config, Transformer
 from pages.ui import params
 from pages.ui.course import LESSONS
-from pages.ui.decoding import aligning_head
 from pages.ui.heads import place, telling_head
 from pages.ui.run import NoSentence, Run, current_run, translator
 from pages.ui.sections import Outcome, Question, check_yourself, formula_and_code, mistake, try_it
@@ -63,7 +62,7 @@ def calculator(shipped: Config) -> None:
 def lesson(run: Run) -> None:
     config, trace, written = translator().model.config, run.trace, run.target.labels
     sizes: dict[str, Any] = {**asdict(config), "d_k": config.d_k, "tokens": len(run.sentence.ids)}
-    aligned = aligning_head(run)
+    aligned = telling_head(run, "cross")
     following = candidates(translator().tokenizer, trace["logits"][0], run.target.ids, count=5)
     opening = max(0, len(written) - 3)  # Usually the last word, before the full stop and ⟨end⟩.
     figure(

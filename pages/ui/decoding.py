@@ -3,14 +3,11 @@
 from zlib import crc32
 
 from model.decoding import Picks, Score, Writing, describe, replay, score_of, traced, write
-from model.heads import most_telling
 from model.sampling import GREEDY, Strategy
-from model.tap import Head
 from model.transformer import PAD
 from model.translator import MAX_OUTPUT_TOKENS
 
 from . import params
-from .heads import habits_of
 from .memory import remember
 from .run import Run, trace_of, translator
 
@@ -27,11 +24,6 @@ def read_settings() -> tuple[dict[str, object], Strategy]:
     strategy = Strategy(temperature, top_k if method == "top_k" else None, top_p if method == "top_p" else 1.0, seed)
     settings = {"method": method, "temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
     return settings, GREEDY if method == "greedy" or not temperature else strategy
-
-
-def aligning_head(run: Run) -> Head:
-    """From the last layer: the first tends to look at the word just written, not at the one to write next."""
-    return most_telling(habits_of(Run(run.sentence)), translator().model.config.sites()["cross"][-1:])
 
 
 def stamp(run: Run) -> str:

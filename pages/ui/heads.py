@@ -15,7 +15,9 @@ def habits_of(run: Run) -> dict[Head, Habit]:
 
 def telling_head(run: Run, kind: str) -> Head:
     """The encoder, decoder or cross head to open on. It is chosen with every switch on, so a flip never moves it."""
-    return most_telling(habits_of(Run(run.sentence)), translator().model.config.sites()[kind])
+    sites = translator().model.config.sites()[kind]
+    # Earlier cross-attention tends to look at the word just written, not at the one to write next.
+    return most_telling(habits_of(Run(run.sentence)), sites[-1:] if kind == "cross" else sites)
 
 
 def axes(run: Run, kind: str) -> tuple[list[str], list[str]]:

@@ -1,8 +1,11 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tests import driver
+
+expect.set_options(timeout=driver.PATIENCE_MS / 2)
 
 
 @pytest.fixture(scope="session")

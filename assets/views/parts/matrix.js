@@ -9,7 +9,7 @@ import { pixels } from "./pixels.js";
 const TITLE = 20;
 const LONGEST_LABEL = 92;
 const SLANT = 55;
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** The cell of matrix `id` that the pointer or the keyboard is on, as { row, column }, or null. */
 export const hovered = (view, id) => view.local[id] ?? null;
