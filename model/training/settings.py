@@ -1,4 +1,4 @@
-"""Everything that decides what a training run produces. The defaults made the shipped model."""
+"""Everything that decides what a training run produces. The defaults are sized for a GPU."""
 
 import math
 from dataclasses import dataclass, field, fields
