@@ -3,14 +3,17 @@
 import streamlit as st
 
 from pages.ui import server, shell
-from pages.ui.course import LESSONS
+from pages.ui.course import LESSONS, Lesson
+from pages.ui.text import t
+
+
+def page_of(lesson: Lesson) -> st.Page:
+    title = t(f"{lesson.name}.name") + " · Glassformer"
+    return st.Page(f"pages/{lesson.name}.py", title=title, url_path=lesson.path, default=not lesson.path)
 
 
 def main() -> None:
-    pages = {
-        lesson: st.Page(f"pages/{lesson.name}.py", title=lesson.name, url_path=lesson.path, default=not lesson.path)
-        for lesson in LESSONS
-    }
+    pages = {lesson: page_of(lesson) for lesson in LESSONS}
     chosen = st.navigation(list(pages.values()), position="hidden")
     with shell.around(next(lesson for lesson, page in pages.items() if page is chosen)):
         chosen.run()

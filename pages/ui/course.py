@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from model.messages import ASSETS
-
 
 class Lesson(NamedTuple):
     name: str
@@ -32,4 +30,3 @@ LESSONS = (
     Lesson("why", "beyond", bar="none"),
     Lesson("pretrained", "beyond", bar="switches"),
 )
-LESSONS = tuple(lesson for lesson in LESSONS if (ASSETS.parent / "pages" / f"{lesson.name}.py").exists())  # type: ignore[assignment]

@@ -84,7 +84,8 @@ function draw(parent, node, place) {
 
 /** The page's fonts that `svg` uses, so that a PNG keeps the layout. Chinese comes from the system's fonts. */
 async function fontRules(svg) {
-  const used = new Set([...svg.querySelectorAll("text")].map((text) => `${text.getAttribute("font-family").split(",")[0]} ${text.getAttribute("font-style")}`));
+  const faceNames = (text) => text.getAttribute("font-family").split(", ").map((family) => `${family} ${text.getAttribute("font-style")}`);
+  const used = new Set([...svg.querySelectorAll("text")].flatMap(faceNames));
   const faces = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).filter((rule) => rule instanceof CSSFontFaceRule && used.has(`${rule.style.fontFamily} ${rule.style.fontStyle}`));
   const inline = async (rule) => {
     const [whole, address] = /url\("(.+?)"\)/.exec(rule.cssText);

@@ -10,7 +10,9 @@ import { current, ROOT, to } from "../core/url.js";
 
 await style(import.meta.url);
 
-const logo = h("img", { src: new URL("logo.svg", import.meta.url), width: 24, height: 24, alt: "" });
+const LOGO = new URL("logo.svg", import.meta.url).href;
+const logo = h("img", { src: LOGO, width: 24, height: 24, alt: "" });
+document.querySelector('link[rel~="icon"]').href = LOGO; // st.set_page_config would set it anew on every rerun.
 
 function share(view) {
   const link = current();
