@@ -22,7 +22,7 @@ TWINS = {
     "positions": ("reverse_eight", Recipe(steps=300)),
     "scale": ("sort", Recipe(d_model=128, heads=1, rate=0.002, steps=300)),
     "residual": ("reverse_eight", Recipe(d_model=32, layers=3, steps=300)),
-    "norm": ("sort", Recipe(d_model=32, layers=8, rate=0.005, steps=200)),
+    "norm": ("sort", Recipe(d_model=32, layers=8, rate=0.001, steps=200)),
 }
 """For each switch, a task and a model in which it matters. tests/benchmarks/training.py checks five seeds."""
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.driver import PATIENCE_MS
+from tests.toy import says
 
 SMALL = {"d_model": 16, "steps": 100}
 PAIRS = "英文;中文\r\n" + "".join(f"<b>{number};{number}号\r\n" for number in range(30))
@@ -16,10 +16,6 @@ def press(figure, action, then):
 def upload(visitor, which, name, data):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
     visitor.page.locator(f".st-key-upload-training-upload_{which} input[type=file]").set_input_files(file)
-
-
-def says(locator, text):
-    expect(locator).to_contain_text(text, timeout=PATIENCE_MS)
 
 
 def test_scrubbing_moves_the_figure_and_the_formula_and_a_link_restores_it(visitor):

@@ -3,10 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.driver import PATIENCE_MS
-
-
-def says(locator, text):
-    expect(locator).to_contain_text(text, timeout=PATIENCE_MS)
+from tests.toy import says
 
 
 def test_the_race_scrubs_changes_task_and_runs_live(visitor):

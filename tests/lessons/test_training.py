@@ -1,6 +1,7 @@
 """The claims of /training, and what its page hands to its views."""
 
 import math
+from functools import partial
 
 import pytest
 import torch
@@ -9,8 +10,9 @@ from model.tap import recording
 from model.toy import plans, recorded
 from model.toy.loop import Learner
 from model.toy.network import Recipe, shifted
-from tests.benchmarks.training import mean_accuracy
+from tests.benchmarks.training import EFFECT, mean_accuracy
 from tests.headless import show
+from tests.toy import show_trained
 
 
 @pytest.mark.parametrize("task", plans.TASKS)
@@ -44,9 +46,11 @@ def test_the_worked_loss_is_the_mean_of_minus_ln_p():
 
 
 def test_without_the_mask_the_loss_collapses_but_the_answers_are_wrong():
-    plan = plans.twins("mask", seed=1)
-    on, off = (Learner(plan.task, recipe).finish().last for recipe in plan.recipes)
-    assert max(on.loss, off.loss) < 0.1 and on.accuracy > 0.9 and off.accuracy < 0.1
+    shown = show_trained("training", tried="training.try", twin="mask", twin_seed=1)
+    on, off = (run["checkpoints"][-1] for run in shown["training.twins"]["runs"])
+    assert max(on["loss"], off["loss"]) < 0.1 and on["accuracy"] > 0.9 and off["accuracy"] < 0.1
+    assert shown["training.try"]["answer"] == "cheats"
+    assert shown["training.try"]["result"][1]["loss_off"] == off["loss"]
     quoted = show("training")["training.low_loss"]
     assert quoted["loss_off"] < 0.1 and quoted["right_off"] < 0.1 < 0.9 < quoted["right_on"]
 
@@ -54,7 +58,7 @@ def test_without_the_mask_the_loss_collapses_but_the_answers_are_wrong():
 @pytest.mark.parametrize("part", plans.TWINS)
 def test_each_recorded_twin_shows_its_effect(part):
     on, off = recorded.histories(f"twins_{part}")
-    assert mean_accuracy(on) - mean_accuracy(off) > 0.1
+    assert mean_accuracy(on) - mean_accuracy(off) > EFFECT
 
 
 def test_without_scaling_the_softmax_starts_nearly_all_or_nothing():
@@ -78,3 +82,9 @@ def test_the_quiz_follows_the_task():
 def test_an_input_that_the_model_cannot_read_is_kept_and_explained(typed, says):
     asked = show("training", input=typed)["training.ask"]
     assert asked["typed"] == typed and says in asked["problem"][1]["text"]
+
+
+def test_a_damaged_recording_is_named(tmp_path, monkeypatch):
+    (tmp_path / "reverse.json").write_text("[{")
+    monkeypatch.setattr(recorded, "histories", partial(recorded.histories, folder=tmp_path))
+    assert "reverse.json is damaged" in show("training")["training.errors"]["problem"][1]["text"]

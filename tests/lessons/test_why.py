@@ -10,6 +10,7 @@ from model.toy.loop import Learner
 from model.toy.rivals import KERNEL, AdditiveAttention, Convolutional
 from model.transformer import Config
 from tests.headless import show
+from tests.toy import show_trained
 
 
 @pytest.mark.parametrize("task", plans.RACE_TASKS)
@@ -71,3 +72,10 @@ def test_one_pass_splits_its_bets_and_mixes_the_answers():
     answers = task.answers[task.probe]
     mixtures = ["".join(mixture) for mixture in product(*zip(*answers, strict=True))]
     assert show("why")["why.quiz"]["questions"][2]["right"] == f"1 / {len(set(mixtures)) // len(answers)}"
+
+
+def test_taking_the_likeliest_digits_does_not_cure_the_one_pass_decoder():
+    shown = show_trained("why", tried="why.try", decoder_seed=1)
+    stepwise, one_pass = (run["checkpoints"][-1]["accuracy"] for run in shown["why.decoders"]["runs"])
+    assert shown["why.decoders"]["state"] == "done" and stepwise > 0.9 and one_pass < 0.8
+    assert shown["why.try"]["answer"] != "cured" and shown["why.try"]["result"][1]["greedy"] == one_pass

@@ -51,7 +51,7 @@ export function transport(view, at) {
 
 /** Says which runs blew up, and why. `names` go with the runs. */
 export const divergences = ({ data }, names) =>
-  data.runs.map((run, index) => run.diverged_at && h("p.problem", { role: "alert" }, text("diverged", { name: names[index], step: run.diverged_at, rate: run.recipe.rate })));
+  data.runs.map(({ diverged_at: step, recipe: { rate } }, index) => step && h("p.problem", { role: "alert" }, text("diverged", { name: names[index], step, rate })));
 
 /** A chart of checkpoints' numbers against the step. lines: { run, field, look }. */
 export function progress(view, { at, lines, width, height, label }) {
@@ -86,7 +86,8 @@ export const readingAxes = ({ rows, columns }) => ({
 
 export const loss = (value) => number(value, value < 0.1 ? 3 : 2);
 
-export const verdict = (right) => h("span.toy-verdict", { class: right ? "good" : "off", role: "img", "aria-label": word(right ? "right" : "wrong") }, icon(right ? "check" : "close"));
+export const verdict = (right) =>
+  h("span.toy-verdict", { class: right ? "good" : "off", role: "img", "aria-label": word(right ? "right" : "wrong") }, icon(right ? "check" : "close"));
 
 /** What a model wrote, with a tick or a cross. Characters that differ from the first right answer are underlined. */
 export function written(output, answers) {

@@ -14,6 +14,7 @@ async function download({ bytes }, step) {
 export default function (view) {
   const { typed, answer, problem, refused, uploaded, recorded, step, file } = view.data;
   const width = view.narrow ? view.width : Math.floor(view.width / 2);
+  const height = answer && Math.max(...answer.attention.shape) > 14 ? 460 : 300;
   const effect = () => file && download(file, step);
   return h(
     "div.split",
@@ -33,7 +34,7 @@ export default function (view) {
       refused && h("p.problem", { role: "alert" }, say(refused)),
       h("div.controls", { effect, deps: [file?.at] }, h("button.button", { onclick: () => view.send("save") }, icon("save"), view.t("save"))),
     ),
-    answer && h("div", { style: { width: `${width}px` } }, matrix(view, { values: answer.attention, ...readingAxes(answer), width, height: Math.max(answer.rows.length, answer.columns.length) > 14 ? 460 : 300 })),
+    answer && h("div", { style: { width: `${width}px` } }, matrix(view, { values: answer.attention, ...readingAxes(answer), width, height })),
   );
 }
 

@@ -6,10 +6,12 @@ import { stepper } from "../parts/controls.js";
 import { matrixTable } from "../parts/matrix.js";
 import { verdict } from "../parts/runs.js";
 
-const [HEIGHT, TOP, BOTTOM] = [230, 44, 186];
+const [HEIGHT, TOP, BOTTOM] = [236, 44, 186];
 
 /** The output position that this figure and the formula show. */
 export const position = (view) => view.index("token", view.data.rows.length - 1, 2);
+
+const boxStyle = (lit, wrong) => ({ fill: `var(--${wrong ? "off-soft" : "well"})`, stroke: `var(--${lit ? "accent" : "line"})`, "stroke-width": lit ? 2.5 : 1 });
 
 function diagram(view, kind, width) {
   const { columns, weights, outputs, answer, widths } = view.data;
@@ -24,7 +26,7 @@ function diagram(view, kind, width) {
     h(
       "g",
       { class: wrong && "off", onpointerdown, style: { cursor: onpointerdown && "pointer" } },
-      h("rect", { x: x(index) - pitch / 2 + 1.5, y, width: pitch - 3, height: 26, rx: 5, style: { fill: `var(--${wrong ? "off-soft" : "well"})`, stroke: `var(--${lit ? "accent" : "line"})`, "stroke-width": lit ? 2.5 : 1 } }),
+      h("rect", { x: x(index) - pitch / 2 + 1.5, y, width: pitch - 3, height: 26, rx: 5, style: boxStyle(lit, wrong) }),
       h("text", { x: x(index), y: y + 18, "text-anchor": "middle", "text-decoration": wrong && "underline" }, label),
     );
   const [centre, middle] = [width / 2, (TOP + BOTTOM) / 2];
