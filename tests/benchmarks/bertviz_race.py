@@ -10,9 +10,11 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from statistics import median
 from threading import Thread
 
@@ -29,7 +31,7 @@ from tests.benchmarks.timing import THINKING_MS, click, time_action
 GOALS = {12: 3, 32: 10, 64: 20}
 """How many times faster to be, by tokens."""
 LONGEST = 256
-SCRIPTS = driver.ROOT / "build" / "bertviz"
+SCRIPTS = Path(tempfile.gettempdir()) / "glassformer-bertviz"
 PACKAGES = ["d3@5.7.0", "jquery@2.1.4", "requirejs@2.3.6"]
 LOCAL = {"d3.min": "/d3/dist/d3.min", "jquery.min": "/jquery/dist/jquery.min"}
 HEADS = '[data-view="pretrained.heads"]'
@@ -145,8 +147,8 @@ def main():
         print("| Tokens | BertViz | Glassformer | Times faster | Goal |\n|---|---|---|---|---|")
         for tokens, goal in GOALS.items():
             texts = [fresh(tokens) for _ in range(repeats)]
-            ours = [time_ours(visitor, text) for text in texts]
-            bertviz = median(time_bertviz(browser, theirs, text, tokens) for text in texts)
+            pairs = [(time_ours(visitor, text), time_bertviz(browser, theirs, text, tokens)) for text in texts]
+            ours, bertviz = [pair[0] for pair in pairs], median(pair[1] for pair in pairs)
             missed |= bertviz / median(ours) < goal
             spread = f"{median(ours):.0f} ms ({min(ours):.0f} to {max(ours):.0f})"
             print(f"| {tokens} | {bertviz:,.0f} ms | {spread} | {bertviz / median(ours):.1f} | {goal} |", flush=True)
