@@ -9,7 +9,8 @@ from typing import Literal
 from .loop import History, Learner
 from .plans import Plan
 
-AT_ONCE, LINE_LIMIT = 3, 120
+AT_ONCE, LINE_BYTES = 3, 60e6
+"""The line holds some sixty default runs, or three of the largest."""
 MAX_SECONDS = 240
 """Of processor time for one job."""
 LEASE_SECONDS = 4.0
@@ -24,9 +25,16 @@ class Job:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.learners = [Learner(plan.task, recipe) for recipe in plan.recipes]
+        self.bytes = self._weigh()
         self.state: State = "ready"
         self.watched = time.monotonic()
         self.lock = Lock()
+
+    def _weigh(self) -> int:
+        """About how much memory it keeps: four copies of the weights, checkpoints, and a visitor's own pairs."""
+        task = self.plan.task
+        own = task.sources.nbytes + task.targets.nbytes if task.name == "own" else 0
+        return own + sum(16 * history.parameters + 200_000 for history in self.histories)
 
     @property
     def histories(self) -> list[History]:
@@ -99,7 +107,7 @@ class Trainer:
             return max(0, self.line.index(job) + 1 - AT_ONCE) if job in self.line else 0
 
     def _join(self, job: Job) -> None:
-        if len(self.line) >= LINE_LIMIT:
+        if sum(other.bytes for other in [*self.line, job]) > LINE_BYTES:
             job.state = "busy"
             return
         self.line.append(job)

@@ -11,7 +11,7 @@ from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from .network import Network, Recipe
 from .tasks import Task
 
-BATCH, BATCH_TOKENS = 64, 1024
+BATCH, BATCH_TOKENS, WRITTEN_TOKENS = 64, 1024, 2250
 WARM_UP = 40
 CHECKPOINTS = 20
 SEEN_MARKED, PROBE_DRAWS = 50, 6
@@ -83,9 +83,13 @@ class Adam:
         self.weights.addcdiv_(self.mean, size, value=-rate / (1 - 0.9**self.steps))
 
 
+def longest(task: Task) -> int:
+    return max(task.sources.size(1), task.targets.size(1))
+
+
 def batch_size(task: Task) -> int:
     """Fewer pairs when they are long, which bounds a step's time and memory."""
-    return min(BATCH, BATCH_TOKENS // max(task.sources.size(1), task.targets.size(1)))
+    return min(BATCH, BATCH_TOKENS // longest(task))
 
 
 class Learner:
@@ -165,7 +169,11 @@ def draw(network: Network, task: Task, probabilities: Tensor) -> Draws:
 @torch.inference_mode()
 def examine(network: Network, task: Task, step: int) -> Checkpoint:
     seen = task.seen[:SEEN_MARKED]
-    outputs = dict(zip(task.unseen + seen, network.write(task.unseen + seen), strict=True))
+    inputs, size = task.unseen + seen, WRITTEN_TOKENS // longest(task)
+    written = [
+        output for start in range(0, len(inputs), size) for output in network.write(inputs[start : start + size])
+    ]
+    outputs = dict(zip(inputs, written, strict=True))
     right = {source: output in task.answers[source] for source, output in outputs.items()}
     answer = task.answers[task.probe][0]
     source, target = task.alphabet.encode([task.probe]), task.alphabet.encode([answer])

@@ -8,7 +8,7 @@ from ..files import split_lines
 from ..messages import InputError
 from .tasks import Pair, Task
 
-MAX_TEXT, MAX_ROWS, MAX_LENGTH, MAX_CHARACTERS, MIN_INPUTS = 2**20, 5000, 40, 3000, 5
+MAX_TEXT, MAX_ROWS, MAX_LENGTH, MAX_CHARACTERS, MIN_INPUTS = 2**20, 5000, 40, 2000, 5
 MAX_UNSEEN = 100
 SEPARATORS = "\t;,，|"
 TITLE_ROWS = 5

@@ -9,7 +9,7 @@ from .tasks import Task, generated
 TASKS = ("reverse", "sort", "dates")
 RACE_TASKS = ("copy_long", "reverse_long")
 CHOICES: dict[str, tuple[float, ...]] = {
-    "d_model": (16, 32, 48, 64, 128),
+    "d_model": (16, 32, 48, 64, 96),
     "heads": (1, 2, 4),
     "layers": (1, 2, 3, 4),
     "rate": (0.0001, 0.001, 0.002, 0.005, 0.01, 0.03, 0.1, 1, 10),

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from model.messages import InputError
 from model.toy import recorded
-from model.toy.jobs import MAX_SECONDS, Job, Trainer
+from model.toy.jobs import LINE_BYTES, MAX_SECONDS, Job, Trainer
 from model.toy.loop import History
 from model.toy.plans import Plan
 from model.toy.saved import labels
@@ -38,15 +38,9 @@ def _give_way() -> None:
         time.sleep(0.01)
 
 
-def _weigh(job: Job) -> int:
-    """Bytes: four copies of the weights, about a megabyte of checkpoints, and a visitor's own pairs."""
-    task = job.plan.task
-    own = 2 * (task.sources.nbytes + task.targets.nbytes) if task.name == "own" else 0
-    return 16 * sum(history.parameters for history in job.histories) + 1_000_000 + own
-
-
 TRAINER = Trainer(_give_way)
-_JOBS: LRUCache[tuple[str, str], Job] = LRUCache(120e6, getsizeof=_weigh)
+_JOBS: LRUCache[tuple[str, str], Job] = LRUCache(1.5 * LINE_BYTES, getsizeof=lambda job: job.bytes)
+"""Larger than the line, so that the jobs that give way are ones that nobody is watching."""
 _LOCK = Lock()
 
 

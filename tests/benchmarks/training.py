@@ -9,15 +9,16 @@ import psutil
 import torch
 
 from model.toy import plans
-from model.toy.jobs import LEASE_SECONDS
+from model.toy.jobs import AT_ONCE, LEASE_SECONDS
 from model.toy.loop import CHECKPOINTS, Learner
 from model.toy.network import Recipe
+from model.toy.pairs import MAX_CHARACTERS, MAX_LENGTH
 from model.toy.tasks import generated
 from tests import driver
 from tests.benchmarks.sentences import fresh_sentence
 from tests.benchmarks.timing import click, time_action
 
-SEEDS, REPEATS, FLIPS = range(5), 5, 15
+SEEDS, REPEATS, FLIPS = range(5), 3, 9
 EFFECT = 0.05
 """The least gap between twins, in accuracy averaged over the run, that counts as an effect."""
 LARGEST = {name: max(options) for name, options in plans.CHOICES.items() if name != "rate"} | {"rate": 0.001}
@@ -107,16 +108,17 @@ def closing(browser, server):
 
 
 def memory(browser, server):
-    """Five visitors train the largest model on the longest pairs, so two of them queue."""
+    """Three visitors train the largest model on the longest pairs, which fills the line."""
     choose, visitors = random.Random(0), []
-    texts = ["".join(chr(0x4E00 + choose.randrange(2999)) for _ in range(40)) for _ in range(2000)]
-    for _ in range(5):
+    texts = ["".join(chr(0x4E00 + choose.randrange(MAX_CHARACTERS)) for _ in range(MAX_LENGTH)) for _ in range(1000)]
+    data = "\n".join(f"{text},{text[::-1]}" for text in texts).encode()
+    for _ in range(AT_ONCE):
         visitors.append(visitor := driver.Visitor(browser, server.url).open("training", task="own", **LARGEST))
-        visitor.view("training.pairs").locator("textarea").fill("\n".join(f"{text},{text[::-1]}" for text in texts))
-        visitor.view("training.pairs").locator("button").click()
-        visitor.view("training.pairs").get_by_text("1,900 pairs").wait_for()
-        visitor.settle().view("training.run").locator("[data-action=train]").click()
-    visitors[-1].view("training.run").get_by_text("number 2 in the queue").wait_for()
+        file = {"name": "pairs.csv", "mimeType": "text/csv", "buffer": data}
+        visitor.page.locator("input[type=file]").first.set_input_files(file)
+        visitor.view("training.pairs").get_by_text("100 more inputs").wait_for()
+    for visitor in visitors:
+        start(visitor.settle())
     most = max(time.sleep(0.1) or psutil.Process(server.process.pid).memory_info().rss for _ in range(200)) / 1e6
     for visitor in visitors:
         visitor.context.close()

@@ -44,11 +44,14 @@ def test_step_train_pause_and_reset_leave_another_visitor_alone(visitor, visit):
     press(figure, "reset", "ready")
 
 
-def test_a_diverging_run_explains_itself(visitor):
+def test_a_run_that_diverges_or_stalls_explains_itself(visitor):
     figure = visitor.open("training", **SMALL).view("training.run")
     figure.locator("[data-control=rate] select").select_option("10")
     press(visitor.settle().view("training.run"), "train", "diverged")
     says(figure.locator(".problem"), "A lower rate")
+    figure.locator("[data-control=rate] select").select_option("0.0001")
+    press(visitor.settle().view("training.run"), "train", "done")
+    says(figure, "give it more steps")
 
 
 def test_own_pairs_are_trained_on_saved_and_opened_again(visitor):

@@ -41,7 +41,7 @@ def run(*all_jobs, meanwhile=lambda trainer: None):
 
 
 def test_extra_jobs_queue_then_run_and_a_full_line_refuses(monkeypatch):
-    monkeypatch.setattr(jobs, "LINE_LIMIT", jobs.AT_ONCE + 2)
+    monkeypatch.setattr(jobs, "LINE_BYTES", (jobs.AT_ONCE + 2) * job().bytes)
     crowd = [job() for _ in range(jobs.AT_ONCE + 3)]
 
     def look(trainer):

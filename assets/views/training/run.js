@@ -44,6 +44,12 @@ function attention(view, weights, width) {
   );
 }
 
+/** A run may end without diverging and still have learned little. */
+function advice(view, { accuracy, seen_accuracy }) {
+  const name = seen_accuracy < 0.5 ? "stalled" : "memorised";
+  return view.data.state === "done" && accuracy < 0.5 && h("p.well", { role: "status" }, view.t(name, { accuracy, seen_accuracy }));
+}
+
 export default function (view) {
   const { runs, shown, unseen } = view.data;
   const [run] = runs;
@@ -72,6 +78,7 @@ export default function (view) {
       attention(view, now.attention, side),
     ),
     h("div.toy-samples", shown.map((sample, index) => example(sample, now.outputs[index]))),
+    advice(view, run.checkpoints.at(-1)),
   ];
 }
 
