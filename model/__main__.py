@@ -43,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument(
         "--out", type=Path, default=Path("runs/translator"), metavar="FOLDER", help="default: %(default)s"
     )
-    train.add_argument("--device", choices=["cpu", "cuda"], help="default: cuda if there is one")
+    train.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="default: cpu")
     for setting in fields(Settings):
         meaning = f"{setting.metadata['meaning']} (default: %(default)s)"
         train.add_argument(

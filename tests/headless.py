@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
@@ -66,7 +67,11 @@ def show(lesson, /, **params):
         {name: str(value).lower() if isinstance(value, bool) else str(value) for name, value in params.items()}
     )
     # The server turns Streamlit's scan of pages/ off through st.App, which AppTest does not use.
-    with patch.object(PagesManager, "is_pages_directory_enabled", False):
+    # AppTest would also search every installed package for components, each time.
+    with (
+        patch.object(PagesManager, "is_pages_directory_enabled", False),
+        patch.object(BidiComponentManager, "discover_and_register_components"),
+    ):
         return Shown(app.switch_page(f"pages/{lesson}.py").run())
 
 

@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     settings = Settings(**{setting.name: getattr(options, setting.name) for setting in fields(Settings)})
     if options.device == "cuda" and not torch.cuda.is_available():
         raise InputError("errors.no_gpu")
-    device = torch.device(options.device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    device = torch.device(options.device)
     resuming = (options.out / STATE_FILE).exists()
     if not resuming and (options.out / WEIGHTS_FILE).exists():
         raise InputError("errors.would_overwrite", folder=options.out)

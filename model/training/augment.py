@@ -13,10 +13,10 @@ from . import inventions
 from .corpus import Pair
 from .lexicon import WORD, Entry, Lexicon
 
-_SHARES = {
-    "plain": 0.82,
-    "noun": 0.06,
-    "name": 0.06,
+_WEIGHTS = {
+    "plain": 0.70,
+    "noun": 0.05,
+    "name": 0.05,
     "unknown": 0.02,
     "number": 0.03,
     "emoji": 0.01,
@@ -106,7 +106,7 @@ class Augmenter:
         return passage
 
     def _sentence(self, random: Random, source_language: Language) -> Pair:
-        kind = random.choices(list(_SHARES), list(_SHARES.values()))[0]
+        kind = random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0]
         if kind == "emoji":
             pair, emoji = random.choice(self.pairs), inventions.emoji(random)
             emoji += f" {inventions.emoji(random)}" if random.random() < 0.15 else ""

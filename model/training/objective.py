@@ -69,10 +69,8 @@ class Objective:
 
 
 def _cross_entropy(log_probabilities: Tensor, target: Tensor) -> Tensor:
-    # A comparison, where a gather would do, lets the compiler fuse the backward pass into one kernel.
-    is_target = torch.arange(log_probabilities.size(-1), device=target.device) == target.unsqueeze(-1)
-    wanted = is_target * (1 - LABEL_SMOOTHING) + LABEL_SMOOTHING / log_probabilities.size(-1)
-    return -(wanted * log_probabilities).sum(dim=-1)
+    right = log_probabilities.gather(-1, target.unsqueeze(-1)).squeeze(-1)
+    return -((1 - LABEL_SMOOTHING) * right + LABEL_SMOOTHING * log_probabilities.mean(-1))
 
 
 def _same_owner(queries: Tensor, keys: Tensor) -> Tensor:

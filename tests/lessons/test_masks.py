@@ -81,7 +81,8 @@ def test_one_masked_pass_equals_the_separate_passes(translator):
         sentence = translator.read(text)
         target = translator.translate(sentence).ids
         passes = masks.compare_passes(translator, sentence, target)
-        assert passes[True].equal.all() and not passes[False].equal.all()
+        assert passes[True].equal.all()
+        assert bool(passes[False].equal.all()) == (len(target) == 1)  # A lone position has no future to see.
         last = len(passes[True].separate) - 1
         alone = translator.trace(sentence, target[: last + 1])["logits"][0, -1].softmax(-1)[target[last]]
         assert_close(passes[True].separate[last], alone)

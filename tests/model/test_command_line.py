@@ -15,7 +15,16 @@ from model.tap import PARTS
 from model.training.run import STATE_FILE, Run
 from model.translator import Translator
 
-TINY = ["--steps=6", "--rows=2", "--d-model=16", "--d-ff=16", "--encoder-layers=1", "--decoder-layers=1"]
+TINY = [
+    "--dropout=0.2",
+    "--consistency=1",
+    "--steps=6",
+    "--rows=2",
+    "--d-model=16",
+    "--d-ff=16",
+    "--encoder-layers=1",
+    "--decoder-layers=1",
+]
 
 
 def train(pairs_file, folder, *options):

@@ -23,7 +23,9 @@ def pairs(pairs_file):
 def start(pairs, **settings):
     tokenizer = Tokenizer.learn([text for pair in pairs for text in pair], 500)
     small = {"d_model": 32, "heads": 2, "encoder_layers": 1, "decoder_layers": 1, "d_ff": 32, "rows": 2}
-    return Run(pairs, tokenizer, Settings(**small | settings), torch.device("cpu"))
+    return Run(
+        pairs, tokenizer, Settings(**small | {"dropout": 0.2, "consistency": 1.0} | settings), torch.device("cpu")
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
