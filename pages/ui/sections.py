@@ -56,9 +56,8 @@ def formula_and_code(key: str, latex: str, *sources: Any, worked: str = "lesson/
 
     Under the formula the view `worked` puts real numbers in. The default shows `key`.`note`, filled from `data`.
     """
-    name = key.replace(".", "-")
-    slide = st.container(key=f"slide-{name}", horizontal=True)
-    with slide.container(key=f"formula-{name}"):
+    slide = st.container(key="formula-and-code", horizontal=True)
+    with slide.container(key="formula"):
         st.html(f'<h2 class="section">{t("shell.formula")}</h2>')
         st.latex(QKV_MACROS + latex)
         view(worked, key, **data)

@@ -42,7 +42,7 @@ def use_figures(page, turn, times):
         page.mouse.move(1, 1)
         box = target.bounding_box()
         middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        times["hover"].append(time_until_still(page, lambda: page.mouse.move(*middle), "pointermove", pause=200))
+        times["hover"].append(time_until_still(page, lambda: page.mouse.move(*middle), "pointerover", pause=200))
     page.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
 
 

@@ -30,6 +30,7 @@ function same(before, after) {
   return true;
 }
 
+const modules = {}; // Importing again would wait for a new task, and so perhaps for another frame.
 let versions = 0;
 
 export async function mount({ parentElement, data, setTriggerValue }) {
@@ -43,7 +44,7 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   if (!same(view.bytes, bytes)) {
     view.bytes = bytes;
     const { module, language, ...given } = unpack(bytes);
-    const [loaded] = await Promise.all([import(`../${module}.js`), useLanguage(language)]);
+    const [loaded] = await Promise.all([(modules[module] ??= import(`../${module}.js`)), useLanguage(language)]);
     if (view.bytes === bytes && view.root.isConnected) show(view, { ...given, language, module: loaded, version: String(++versions) });
   } else if (view.key === "shell.rail" && readTheme()) views.forEach((other) => other.refresh());
   return () => view.root.isConnected || unmount(view);

@@ -9,14 +9,15 @@ import * as url from "./url.js";
 const SLIDE_WIDTH = 1100;
 const page = document.documentElement;
 
+const bar = () => document.querySelector(".st-key-bar-sentence, .st-key-bar-switches, .st-key-bar-none");
 const presenting = () => url.get("present") === "true";
-const slides = () => [...document.querySelectorAll('.stMain .glass:has(> .slide), .stMain [class*="st-key-slide-"]')];
+const slides = () => [...document.querySelectorAll('.stMain .glass:has(> .slide), .stMain .st-key-formula-and-code')];
 const position = (all) => (url.get("slide") === "last" ? all.length - 1 : clamp(parseInt(url.get("slide")) || 0, 0, all.length - 1));
 let shown;
 
 function fit() {
   if (!shown) return;
-  const top = document.querySelector('[class*="st-key-bar-"]').getBoundingClientRect().bottom + 12;
+  const top = bar().getBoundingClientRect().bottom + 12;
   const width = Math.min(SLIDE_WIDTH, innerWidth - 16);
   page.style.setProperty("--slide-width", `${width}px`);
   // A slide may grow as it is stepped through. It keeps the largest height seen, so that it does not jump about.
@@ -46,7 +47,7 @@ export function showSlide() {
   if (!(shown = next)) return;
   shown.tallest = 0;
   shown.setAttribute("data-shown", "");
-  [shown, document.querySelector('[class*="st-key-bar-"]')].forEach((element) => sizes.observe(element));
+  [shown, bar()].forEach((element) => sizes.observe(element));
 }
 
 export function present(slide) {
