@@ -30,9 +30,14 @@ class Lane:
     output: Tensor
 
 
-def thinned(vectors: Tensor, columns: int = COLUMNS) -> Tensor:
+def thinned(vectors: Tensor) -> Tensor:
     """Evenly spaced dimensions, as they are: an average of neighbours would be a number that the model never had."""
-    return vectors[:, :: max(1, vectors.size(1) // columns)]
+    return vectors[:, :: max(1, vectors.size(1) // COLUMNS)]
+
+
+def busiest(hidden: Tensor) -> Tensor:
+    """The units that fire most on this sentence, in their own order. So few fire that a sample would be blank."""
+    return hidden[:, hidden.sum(dim=0).topk(COLUMNS).indices.sort().values]
 
 
 def lane(trace: Trace, side: str, layer: int, labels: Sequence[str]) -> Lane:
@@ -45,6 +50,6 @@ def lane(trace: Trace, side: str, layer: int, labels: Sequence[str]) -> Lane:
         positions=thinned(trace[f"{side}.positions"]),
         attention=strongest.values,
         attended=strongest.indices,
-        hidden=thinned(trace[f"{side}.{layer}.feed.hidden"][0], 2 * COLUMNS),
+        hidden=busiest(trace[f"{side}.{layer}.feed.hidden"][0]),
         output=thinned(trace[f"{side}.output"][0]),
     )

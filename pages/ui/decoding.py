@@ -46,7 +46,7 @@ def read_picks(run: Run) -> Picks:
     return params.read("picks", (), parse, valid) if params.text("picked_in", stamp(run)) == stamp(run) else ()
 
 
-@remember(megabytes=24)
+@remember(megabytes=16)
 def writing_of(run: Run, strategy: Strategy, picks: Picks) -> Writing:
     if strategy == GREEDY and not picks and run.switches.mask:
         # The bar has written this already, and one pass over it is far quicker than writing it again.

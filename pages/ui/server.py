@@ -1,10 +1,8 @@
 """What the web server does besides running lessons: it warms the model and serves the views' files."""
 
-import ctypes
 import gc
 import mimetypes
 import os
-import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
@@ -32,7 +30,6 @@ net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: igno
 mimetypes.add_type("text/javascript", ".js")
 
 ALWAYS_CHECK = {"Cache-Control": "no-cache"}
-M_ARENA_MAX = -8
 
 
 def classroom_address() -> str | None:
@@ -40,15 +37,8 @@ def classroom_address() -> str | None:
     return os.environ.get("GLASSFORMER_CLASSROOM")
 
 
-def _share_one_heap() -> None:
-    """Each rerun has its own thread, and glibc would give each a heap that keeps what the others could reuse."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-
-
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    _share_one_heap()
     # The tensors are small: a second thread gains little, and visitors' threads would fight over the cores.
     torch.set_num_threads(1)
     with suppress(InputError):  # Each page then says which file is damaged.

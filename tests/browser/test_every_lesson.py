@@ -20,7 +20,8 @@ def assert_readable(visitor):
     text = visitor.page.locator(".stMain").text_content()
     assert not re.findall(r".{0,30}(?:\bNaN\b|\bundefined\b|\bInfinity\b|\[object |\ufffd).{0,30}", text)
     assert visitor.page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-    spilling = "cards => cards.filter((card) => card.scrollWidth > card.clientWidth + 1).map((card) => card.parentElement.dataset.view)"
+    spilling = """cards => cards.filter((card) => card.scrollWidth > card.clientWidth + 1)
+        .map((card) => card.parentElement.dataset.view)"""
     assert not visitor.page.locator(".card").evaluate_all(spilling)
 
 
