@@ -29,7 +29,7 @@ def _translate(sentence: Sentence, switches: Switches) -> Translation:
     return translator().translate(sentence, switches)
 
 
-@remember(megabytes=80)
+@remember(megabytes=60)
 def trace_of(sentence: Sentence, target: tuple[int, ...], switches: Switches) -> Trace:
     return translator().trace(sentence, target, switches)
 
