@@ -44,6 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--out", type=Path, default=Path("runs/translator"), metavar="FOLDER", help="default: %(default)s"
     )
     train.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="default: cpu")
+    train.add_argument("--compile", action="store_true", help="take quicker steps; needs a C++ compiler")
     for setting in fields(Settings):
         meaning = f"{setting.metadata['meaning']} (default: %(default)s)"
         train.add_argument(

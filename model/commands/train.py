@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
         raise InputError("errors.would_overwrite", folder=options.out)
 
     pairs, tokenizer = _prepare(options.pairs, settings.vocab_size)
-    training = Run(pairs, tokenizer, settings, device)
+    training = Run(pairs, tokenizer, settings, device, options.compile)
     dev = read_usable_pairs(training.translator, options.dev) if options.dev else []
     if resuming:
         training.resume(options.out)

@@ -16,14 +16,17 @@ from .lexicon import WORD, Entry, Lexicon
 _WEIGHTS = {
     "plain": 0.70,
     "noun": 0.05,
-    "name": 0.05,
+    "name": 0.055,
     "unknown": 0.02,
-    "number": 0.03,
+    "number": 0.04,
+    "borrowed": 0.005,
     "emoji": 0.01,
 }
 _DICTIONARY_SHARE = 0.04
+_PHRASE_SHARE = 0.025
+_NO_LANGUAGE_SHARE = 0.015
 _TWO_SENTENCES_SHARE = 0.08
-_PARAGRAPH_SHARE = 0.015
+_PARAGRAPH_SHARE = 0.01
 _LONGEST_PARAGRAPH = 13
 _CARELESS_SHARE = 0.25
 _SURE_DICE = 0.45
@@ -61,9 +64,12 @@ class Augmenter:
         self.pairs = pairs
         lexicon = Lexicon(pairs)
         self.entries = sorted(lexicon.entries.values(), key=lambda entry: entry.dice)
-        self.best_english = {entry.zh: entry.en for entry in self.entries}
+        self.best_english = {entry.zh: _singular(entry, lexicon) for entry in self.entries}
+        self.phrases = {language: _phrases(pairs, language) for language in LANGUAGES}
+        self.phrase_lists = {language: list(self.phrases[language].values()) for language in LANGUAGES}
         self.nouns = [entry for entry in self.entries if entry.is_noun and entry.dice >= _SURE_DICE]
         self.words = sorted({word.lower() for pair in pairs for word in WORD.findall(pair.en) if len(word) > 3})
+        self.names = sorted({word.lower() for pair in pairs for word in WORD.findall(pair.en)[1:] if word.istitle()})
         self.slots: dict[str, list[Slot]] = defaultdict(list)
         for pair in pairs:
             for link in lexicon.links(pair):
@@ -71,12 +77,20 @@ class Augmenter:
                     self.slots[kind].append(Slot(pair, link.en, link.zh))
             self.slots["name"] += _copied_names(pair)
             self.slots["number"] += number_slots(pair)
-        self.slots["unknown"] = self.slots["noun"]
+        self.slots["unknown"] = self.slots["borrowed"] = self.slots["noun"]
 
     def draw(self, random: Random) -> Example:
         source_language, target_language = random.sample(LANGUAGES, 2)
-        if self.entries and random.random() < _DICTIONARY_SHARE:
+        chance = random.random()
+        if chance < _NO_LANGUAGE_SHARE:
+            copied = self._no_language(random, source_language)
+            return Example(copied, copied, target_language)
+        if self.entries and chance < _NO_LANGUAGE_SHARE + _DICTIONARY_SHARE:
             pair = self._dictionary_words(random, source_language)
+        elif self.phrases[source_language] and chance > 1 - _PHRASE_SHARE:
+            pair = random.choice(random.choice(self.phrase_lists[source_language]))
+            bare = pair.side(source_language).rstrip(_FINAL_MARKS)
+            pair = pair._replace(**{source_language: bare}) if random.random() < 0.5 else pair
         else:
             pair = self._passage(random, source_language)
         source = pair.side(source_language)
@@ -86,13 +100,18 @@ class Augmenter:
 
     def _dictionary_words(self, random: Random, source_language: Language) -> Pair:
         """A word or two with no sentence around them."""
-        if random.random() < 0.1:
-            copied = random.choice([self._name, self._unknown])(random, source_language)
-            copied = random.choice([copied, copied, inventions.number(random, "10")])
-            return Pair(copied, copied)
         entries = random.choices(self.entries, k=random.choice([1, 1, 1, 2]))
         english = [entry.en if source_language == "en" else self.best_english[entry.zh] for entry in entries]
-        return Pair(" ".join(english), "".join(entry.zh for entry in entries))
+        pair = Pair(" ".join(english), "".join(entry.zh for entry in entries))
+        # What people wrote outranks what was counted: 谢谢 is "Thank you.", not "thank".
+        written = random.choice(self.phrases[source_language].get(pair.side(source_language).lower(), [pair]))
+        return written._replace(**{source_language: pair.side(source_language)})
+
+    def _no_language(self, random: Random, source_language: Language) -> str:
+        """A name, a number or a few keys by themselves, which read the same in either language."""
+        made_up = [self._name(random, source_language), self._unknown(random, source_language)]
+        made_up += [inventions.number(random, "1000"), inventions.keystrokes(random)]
+        return normalise(random.choices(made_up, [2, 1, 3, 3])[0], source_language)
 
     def _passage(self, random: Random, source_language: Language) -> Pair:
         chance, count = random.random(), 1
@@ -119,6 +138,11 @@ class Augmenter:
         if kind == "noun":
             noun = random.choice(self.nouns)
             return slot.filled(noun.en, noun.zh)
+        if kind == "borrowed":
+            # One noun stays in the other language, as in 我喜欢 coffee.
+            noun = random.choice(self.nouns)
+            kept = noun.en if source_language == "zh" else noun.zh
+            return slot.filled(kept, kept)
         if kind == "number":
             old = slot.pair.en[slice(*slot.en)]
             copied = inventions.number(random, old if old[0].isdigit() else "10")
@@ -129,7 +153,8 @@ class Augmenter:
     def _name(self, random: Random, source_language: Language) -> str:
         if random.random() < (0.3 if source_language == "zh" else 0.03):
             return inventions.chinese_name(random)
-        return inventions.name(random, self.words)
+        # A name that starts like a known one is the hardest to leave alone.
+        return inventions.name(random, random.choice([self.words, self.names]))
 
     def _unknown(self, random: Random, source_language: Language) -> str:
         chance = random.random()
@@ -138,6 +163,21 @@ class Augmenter:
         if chance > 0.75:
             return inventions.emoji(random) if chance > 0.93 else inventions.name(random, self.words)
         return inventions.word(random, self.words)
+
+
+def _singular(entry: Entry, lexicon: Lexicon) -> str:
+    stem = lexicon.entries.get(entry.en.lower().removesuffix("s"), entry)
+    return stem.en if stem.zh == entry.zh else entry.en
+
+
+def _phrases(pairs: Sequence[Pair], language: Language) -> dict[str, list[Pair]]:
+    """Greetings and other sentences of a word or two, by their text in lower case with no final mark."""
+    phrases = defaultdict(list)
+    for pair in pairs:
+        bare = pair.side(language).rstrip(_FINAL_MARKS).lower()
+        if bare and (bare.count(" ") < 2 if language == "en" else len(bare) < 4):
+            phrases[bare].append(pair)
+    return dict(phrases)
 
 
 def _kind(entry: Entry) -> str | None:

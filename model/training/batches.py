@@ -6,7 +6,6 @@ from random import Random
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils.data import Dataset
 
 from ..tokenizer import Tokenizer
 from .augment import Augmenter
@@ -15,10 +14,11 @@ from .settings import Settings
 ROW_TOKENS = 144
 """Room for the longest sentence that the translator accepts."""
 CHANNELS = ("source", "source_position", "source_owner", "input", "target", "target_position", "target_owner")
-"""A token's owner is the number of its example within the row, from 1. Padding is 0 in every channel."""
+"""A token's owner is the number of its example within the batch, from 1. Padding is 0 in every channel."""
+_MOST_MISFITS = 30
 
 
-class Batches(Dataset[Tensor]):
+class Batches:
     """Batch n depends on the seed and n alone, so a resumed run sees what an unbroken one would."""
 
     def __init__(self, augmenter: Augmenter, tokenizer: Tokenizer, settings: Settings) -> None:
@@ -30,17 +30,20 @@ class Batches(Dataset[Tensor]):
     def __getitem__(self, step: int) -> Tensor:
         """(channels, rows, ROW_TOKENS)"""
         random = Random(f"{self.settings.seed} {step}")
+        rows: list[tuple[list[tuple[int, ...]], list[tuple[int, ...]]]] = [([], []) for _ in range(self.settings.rows)]
+        owner = misfits = 0
+        while misfits < _MOST_MISFITS:
+            source, target = self._example(random)
+            # Each example goes where it leaves the fuller side emptiest, so that both sides fill up together.
+            read, written = min(rows, key=lambda row: max(len(row[0]) + len(source), len(row[1]) + len(target)))
+            if max(len(read) + len(source), len(written) + len(target) - 1) > ROW_TOKENS:
+                misfits += 1
+                continue
+            owner += 1
+            read += [(token, position, owner) for position, token in enumerate(source)]
+            written += [(target[position], token, position, owner) for position, token in enumerate(target[1:])]
         batch = np.zeros((len(CHANNELS), self.settings.rows, ROW_TOKENS), dtype=np.int64)
-        source, target = self._example(random)
-        for row in range(self.settings.rows):
-            read: list[tuple[int, ...]] = []
-            written: list[tuple[int, ...]] = []
-            owner = 1
-            while len(read) + len(source) <= ROW_TOKENS and len(written) + len(target) - 1 <= ROW_TOKENS:
-                read += [(token, position, owner) for position, token in enumerate(source)]
-                written += [(target[position], token, position, owner) for position, token in enumerate(target[1:])]
-                owner += 1
-                source, target = self._example(random)
+        for row, (read, written) in enumerate(rows):
             batch[:3, row, : len(read)] = np.transpose(read)
             batch[3:, row, : len(written)] = np.transpose(written)
         return torch.from_numpy(batch)

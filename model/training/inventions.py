@@ -19,7 +19,7 @@ def word(random: Random, real_words: Sequence[str]) -> str:
     """Random syllables, or the front of one real word on the back of another."""
     if real_words and random.random() < 0.5:
         front, back = random.choices(real_words, k=2)
-        return front[: random.randint(2, 6)] + back[-random.randint(2, 6) :]
+        return front[: random.randint(2, 8)] + back[-random.randint(2, 6) :]
     syllables = random.choice([1, 2, 2, 2, 3, 3])
     return "".join(random.choice(part) for _ in range(syllables) for part in (_ONSETS, _VOWELS, _CODAS))
 
@@ -29,7 +29,7 @@ def name(random: Random, real_words: Sequence[str]) -> str:
     capitals = "".join(random.choices(string.ascii_uppercase, k=random.randint(2, 4)))
     accented = first[:-1] + random.choice(_ACCENTED) + random.choice(["", first[-1].lower()])
     forms = [first, f"{first} {second}", first[:4] + second, capitals, first + capitals, accented]
-    return random.choices(forms, [70, 15, 4, 5, 3, 3])[0]
+    return random.choices(forms, [62, 23, 4, 5, 3, 3])[0]
 
 
 def chinese_name(random: Random) -> str:
@@ -49,7 +49,21 @@ def number(random: Random, like: str) -> str:
             random.choice(string.digits[place == 0 :]) if digit.isdigit() else digit for place, digit in enumerate(like)
         )
     whole = random.randint(2, 10 ** random.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 11]))
+    if random.random() < 0.25:
+        # Runs of one digit are where a copy loses its place.
+        whole = int("".join(random.choices(str(whole)[:2] + "0", k=len(str(whole))))) or whole
     return random.choices([str(whole), f"{whole:,}", f"{whole % 100}.{random.randint(0, 9999) % whole}"], [8, 1, 1])[0]
+
+
+def keystrokes(random: Random) -> str:
+    """What people type to see if the box works: a letter, a few keys, a sum."""
+    letters = "".join(random.choices(string.ascii_lowercase, k=random.randint(1, 6)))
+    keys = "".join(
+        random.choices(string.ascii_letters + string.digits * 3 + string.punctuation, k=random.randint(1, 8))
+    )
+    one, two, three = (random.randint(0, 12) for _ in range(3))
+    sum_ = random.choice(["", "="]) + f"{one}{random.choice('+-*/')}{two}" + random.choice(["", "=", f"={three}"])
+    return random.choice([letters, keys, sum_])
 
 
 def emoji(random: Random) -> str:

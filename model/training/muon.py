@@ -1,7 +1,7 @@
 """Muon: momentum whose update to each matrix is made nearly orthogonal.
 
-torch.optim.Muon goes matrix by matrix and reads its learning rate on the host. This one takes all the matrices of one
-shape at once and can be recorded in a CUDA graph, which for a model this small is most of the speed.
+torch.optim.Muon goes matrix by matrix, and always in bfloat16, which is very slow on a CPU that lacks it. This one
+takes all the matrices of one shape at once, in the type that the machine is quick at.
 """
 
 from collections import defaultdict

@@ -1,8 +1,6 @@
 """The loss of a packed batch."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -20,19 +18,12 @@ _HIDDEN = -1e9
 class Objective:
     """Cross-entropy, plus R-Drop: each batch goes through twice, and the two dropouts should agree."""
 
-    def __init__(self, model: Transformer, consistency: float) -> None:
+    def __init__(self, model: Transformer, consistency: float, compiled: bool = False) -> None:
         self.model, self.consistency = model, consistency
         device = model.embedding.weight.device
         self.positions = positional_encoding(ROW_TOKENS, model.config.d_model, device=device)
         self.causal = causal_mask(ROW_TOKENS, device)
-
-        def fast(part: Callable[..., Any]) -> Callable[..., Any]:
-            return torch.compile(part, dynamic=False) if device.type == "cuda" else part
-
-        # Layer by layer, because identical layers are then compiled only once.
-        self.encoder = [fast(layer) for layer in model.encoder]
-        self.decoder = [fast(layer) for layer in model.decoder]
-        self.score = fast(self._score)
+        self.score = torch.compile(self._score, dynamic=False) if compiled else self._score
 
     def __call__(self, batch: Tensor) -> Tensor:
         draws = batch.repeat(1, 2, 1) if self.consistency else batch
@@ -45,11 +36,11 @@ class Objective:
         """As the model's own pass, except that each example keeps to itself and counts positions from 0."""
         source, source_position, source_owner, decoder_input, _, target_position, target_owner = batch
         memory, mask = self._embed(source, source_position), _same_owner(source_owner, source_owner)
-        for layer in self.encoder:
+        for layer in self.model.encoder:
             memory = layer(memory, mask, PLAIN)
         x, mask = self._embed(decoder_input, target_position), _same_owner(target_owner, target_owner) + self.causal
         memory_mask = _same_owner(target_owner, source_owner)
-        for layer in self.decoder:
+        for layer in self.model.decoder:
             x = layer(x, mask, memory, memory_mask, PLAIN)
         return x
 

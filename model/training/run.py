@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -11,7 +10,6 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
-from torch.utils.data import DataLoader
 
 from ..files import write_bytes
 from ..messages import InputError
@@ -21,19 +19,25 @@ from ..translator import Translator
 from .augment import Augmenter
 from .batches import Batches
 from .corpus import Pair
+from .dropout import use_byte_dropout
 from .muon import Muon
 from .objective import Objective
-from .replay import Replayed
 from .settings import Settings, option
 
 STATE_FILE = "training-state.safetensors"
 _WARM_UP_SHARE = 0.03
 _DECAY_SHARE = 0.7
-_MOST_WORKERS = 12
 
 
 class Run:
-    def __init__(self, pairs: Sequence[Pair], tokenizer: Tokenizer, settings: Settings, device: torch.device) -> None:
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        tokenizer: Tokenizer,
+        settings: Settings,
+        device: torch.device,
+        compiled: bool = False,
+    ) -> None:
         """`pairs` are normalised, and each fits a row of a batch."""
         self.settings, self.device, self.step = settings, device, 0
         self.identity = asdict(settings) | {"pairs": hashlib.sha256(json.dumps(pairs).encode()).hexdigest()[:12]}
@@ -48,8 +52,9 @@ class Run:
             settings.dropout,
         )
         self.model = Transformer(config, settings.seed).to(device)
+        use_byte_dropout(self.model)
         self.translator = Translator(self.model, tokenizer)
-        self.objective = Objective(self.model, settings.consistency)
+        self.objective = Objective(self.model, settings.consistency, compiled)
         self.learning_rate = torch.tensor(settings.learning_rate, device=device)
         self.optimisers = self._optimisers()
 
@@ -59,26 +64,18 @@ class Run:
             {"params": [self.model.embedding.weight], "weight_decay": self.settings.weight_decay},
             {"params": [vector for vector in layers if vector.dim() == 1], "weight_decay": 0.0},
         ]
-        on_gpu = self.device.type == "cuda"
         return [
             Muon((matrix for matrix in layers if matrix.dim() == 2), self.learning_rate, self.settings.weight_decay),
-            torch.optim.AdamW(others, self.learning_rate, betas=(0.9, 0.98), fused=on_gpu, capturable=on_gpu),
+            torch.optim.AdamW(others, self.learning_rate, betas=(0.9, 0.98), fused=True),
         ]
 
     def steps(self) -> Iterator[Tensor]:
         """Train to the end, yielding each step's loss. Between steps the run may be saved, or its translator used."""
-        on_gpu = self.device.type == "cuda"
-        update = Replayed(self._update) if on_gpu else self._update
-        workers = min(os.cpu_count() or 1, _MOST_WORKERS) if on_gpu else 0
-        remaining = range(self.step, self.settings.steps)
-        for batch in DataLoader(self.batches, None, sampler=remaining, num_workers=workers, pin_memory=on_gpu):
-            generator = (
-                torch.cuda.default_generators[torch.cuda.current_device()] if on_gpu else torch.default_generator
-            )
-            generator.manual_seed(self.settings.seed * self.settings.steps + self.step)
+        while self.step < self.settings.steps:
+            torch.manual_seed(self.settings.seed * self.settings.steps + self.step)
             self.learning_rate.fill_(self.settings.learning_rate * schedule((self.step + 0.5) / self.settings.steps))
             self.model.train()
-            loss = update(batch.to(self.device, non_blocking=True))
+            loss = self._update(self.batches[self.step].to(self.device))
             self.model.eval()
             self.step += 1
             yield loss

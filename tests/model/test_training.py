@@ -9,6 +9,7 @@ from model.text import normalise
 from model.tokenizer import Tokenizer
 from model.training.augment import Augmenter
 from model.training.corpus import Pair, read_pairs, without_examples
+from model.training.dropout import ByteDropout
 from model.training.lexicon import Lexicon
 from model.training.muon import Muon
 from model.training.run import Run
@@ -74,12 +75,28 @@ def test_a_packed_row_equals_its_examples_one_by_one(pairs):
     batch, model = run.batches[0], run.model.eval()
     packed = model.logits(run.objective.decoder_output(batch))[0]
     source, _, source_owner, decoder_input, target, _, target_owner = batch[:, 0]
-    assert source_owner.max() > 1
-    for owner in range(1, source_owner.max() + 1):
+    owners = set(source_owner.tolist()) - {0}
+    assert len(owners) > 1
+    for owner in owners:
         own = target_owner == owner
         alone = model(source[source_owner == owner][None], decoder_input[own][None])[0]
         torch.testing.assert_close(packed[own], alone, atol=1e-4, rtol=1e-4)
         assert target[own].tolist() == [*decoder_input[own][1:].tolist(), Tokenizer.end]
+
+
+def test_rows_are_packed_nearly_full(pairs):
+    _, _, source_owner, _, _, _, target_owner = start(pairs, rows=8).batches[0]
+    assert (source_owner > 0).float().mean() > 0.9 and (target_owner > 0).float().mean() > 0.9
+
+
+@pytest.mark.parametrize("share", [0.0, 0.125, 0.5])
+def test_byte_dropout_drops_its_share_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    ones = torch.ones(333, 1001)
+    dropped = ByteDropout(share)(ones)
+    assert (dropped == 0).float().mean().item() == pytest.approx(share, abs=0.005)
+    assert dropped.max().item() == pytest.approx(1 / (1 - share))
+    assert ByteDropout(share).eval()(ones).equal(ones)
 
 
 def test_muon_moves_as_torchs_does():
