@@ -9,14 +9,19 @@ from charset_normalizer import from_bytes
 from .messages import InputError
 
 
-def read_text(data: bytes, file: str) -> str:
-    """Decode UTF-8, UTF-16 or GB18030. `file` is the name that an error gives."""
+def encoding_of(data: bytes) -> str | None:
+    """UTF-8, UTF-16 or GB18030, or None if the bytes are text in none of them."""
     # Nearly any bytes pass for UTF-16 without its mark, but of these only UTF-16 has zeros in its spaces and line ends.
     unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in data else ["utf_8", "gb18030"]
     best = from_bytes(data, cp_isolation=["utf_16", *unmarked], threshold=1.0).best()
-    if best is None or "\0" in str(best):
+    return None if best is None or "\0" in str(best) else best.encoding
+
+
+def read_text(data: bytes, file: str) -> str:
+    """`file` is the name that an error gives."""
+    if not (encoding := encoding_of(data)):
         raise InputError("errors.not_text", file=file)
-    return str(best).removeprefix("\ufeff")
+    return data.decode(encoding).removeprefix("\ufeff")
 
 
 def read_bytes(path: Path) -> bytes:

@@ -6,6 +6,7 @@ from io import IncrementalNewlineDecoder
 from itertools import chain
 from typing import BinaryIO
 
+from ..files import encoding_of
 from ..messages import InputError
 
 _CHUNK_BYTES = 1 << 16
@@ -35,25 +36,16 @@ def _decoded(stream: BinaryIO, name: str) -> Iterator[str]:
     for chunk in chain(iter(lambda: stream.read1(_CHUNK_BYTES), b""), [b""]):  # type: ignore[attr-defined]
         # Plain ASCII says nothing about the encoding, so the choice waits for something that does.
         if decoder is None and (not chunk.isascii() or b"\0" in chunk):
-            decoder = codecs.getincrementaldecoder(_encoding(chunk, name))("glassformer.mark")
+            chunk += _rest_of_line(chunk, stream)
+            if not (encoding := encoding_of(chunk)) and b"\0" in chunk:
+                raise InputError("errors.not_text", file=name)
+            # A few bad lines do not stop the others, which are then read as UTF-8.
+            decoder = codecs.getincrementaldecoder(encoding or "utf_8")("glassformer.mark")
         text = decoder.decode(chunk, final=not chunk) if decoder else chunk.decode()
         yield newlines.decode(text, final=not chunk)
 
 
-def _encoding(sample: bytes, name: str) -> str:
-    """Unlike `files.read_text`, this must judge from a part, and put up with a few bad lines."""
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in sample:
-        encoding = "utf-16-le" if sample[1::2].count(0) > sample[::2].count(0) else "utf-16-be"
-        if _UNDECODABLE in _attempt(sample, encoding):
-            raise InputError("errors.not_text", file=name)
-        return encoding
-    as_utf8 = _attempt(sample, "utf-8")
-    bad = as_utf8.count(_UNDECODABLE)
-    good = sum(not character.isascii() for character in as_utf8)
-    return "gb18030" if bad > good and _UNDECODABLE not in _attempt(sample, "gb18030") else "utf-8"
-
-
-def _attempt(sample: bytes, encoding: str) -> str:
-    return codecs.getincrementaldecoder(encoding)("glassformer.mark").decode(sample)
+def _rest_of_line(chunk: bytes, stream: BinaryIO) -> bytes:
+    """So that the chunk does not end inside a character. In UTF-16 a line's end has two bytes."""
+    rest = b"" if chunk.endswith((b"\n", b"\n\0")) else stream.readline()
+    return rest + stream.read(len(chunk + rest) % 2 if b"\0" in chunk else 0)
