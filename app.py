@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import server, shell
+from pages.ui import server
 from pages.ui.course import LESSONS, Lesson
 from pages.ui.text import t
 
@@ -13,6 +13,9 @@ def page_of(lesson: Lesson) -> st.Page:
 
 
 def main() -> None:
+    server.warm_up()
+    from pages.ui import shell  # Late, because it needs PyTorch, which the server does not wait for.
+
     pages = {lesson: page_of(lesson) for lesson in LESSONS}
     chosen = st.navigation(list(pages.values()), position="hidden")
     with shell.around(next(lesson for lesson, page in pages.items() if page is chosen)):

@@ -45,6 +45,8 @@ figure(
     changed=run.switches != ALL_ON,
 )
 
+run.prepare_flips(habits_of)
+
 sites = [site for of_kind in config.sites().values() for site in of_kind]
 site = params.option("site", sites[0], sites)
 figure(

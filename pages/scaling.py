@@ -49,6 +49,8 @@ figure(
     **layout,
 )
 
+run.prepare_flips(both_ways_of)
+
 seed = params.integer("seed", 0, 0, 2**31)
 toy = {"widths": recall(random_scores.sweep, seed), "d_k": d_k}
 draws = {"count": random_scores.DRAWS * random_scores.KEYS, "keys": random_scores.KEYS}

@@ -6,13 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Condition, Thread
 
+from .turns import TURNS
+
 QUIET_SECONDS = 0.05
 """Lets the last rerun's messages leave and paint before the processor is taken again."""
+LONGEST_TURN = 0.03
+"""Enough for a short sentence. Nobody waits longer than this behind a guess."""
 
 
 class Ahead:
     def __init__(self) -> None:
-        self.jobs: deque[Callable[[], object]] = deque(maxlen=8)
+        self.jobs: deque[Callable[[], object]] = deque(maxlen=9)
         self.changed = Condition()
         self.reruns = 0
         self.quiet_from = 0.0
@@ -45,7 +49,8 @@ class Ahead:
                 wait = self.quiet_from - time.monotonic()
                 job = self.jobs.popleft() if wait <= 0 else None
             if job:
-                job()
+                with TURNS.take(LONGEST_TURN):
+                    job()
             else:
                 time.sleep(wait)
 

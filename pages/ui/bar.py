@@ -2,7 +2,6 @@
 
 import tomllib
 from difflib import SequenceMatcher
-from functools import partial
 from html import escape
 
 import regex
@@ -12,7 +11,6 @@ from model.messages import ASSETS, LANGUAGES, InputError
 from model.translator import Translation
 
 from . import params
-from .ahead import AHEAD
 from .course import Lesson
 from .run import BAR_SWITCHES, Run, read_run
 from .text import browser_language, language, t
@@ -66,8 +64,7 @@ def _translate(typed: str) -> str:
         run = st.session_state["run"] = read_run(typed)
     except InputError as error:
         return f'<p class="refusal" role="alert">{escape(error.message(language()))}</p>'
-    flips = [Run(run.sentence, run.switches.flipped(part)) for part in BAR_SWITCHES]
-    AHEAD.add(*(partial(getattr, flip, result) for flip in flips for result in ("translation", "trace")))
+    run.prepare_flips()
     return _results(run) + "".join(f'<p class="aside">{escape(notice)}</p>' for notice in _notices(run))
 
 

@@ -17,7 +17,7 @@ from model.toy.loop import History
 from model.toy.plans import Plan
 from model.toy.saved import labels
 
-from . import params
+from . import outbox, params
 from .ahead import AHEAD
 from .sections import Outcome, try_it
 from .text import phrase, problem
@@ -81,6 +81,7 @@ def from_disk(read: Callable[[str], T], name: str) -> T:
         return read(name)
     except InputError as error:
         view("training/problem", "training.errors", problem=problem(error))
+        outbox.send()
         st.stop()
 
 

@@ -35,7 +35,7 @@ def remember(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
     return cast(Callable[[Callable[P, T]], Callable[P, T]], cached(store, lock=Lock()))
 
 
-@remember(megabytes=40)
+@remember(megabytes=28)
 def recall(function: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
     """`function(*arguments)`, cached. For a lesson's calls into model/; the arguments must be hashable."""
     return function(*arguments, **options)

@@ -1,6 +1,9 @@
 """The visitor's sentence, run through the shipped model with the visitor's switches."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import attrgetter
 from threading import Lock
 
 import streamlit as st
@@ -10,6 +13,7 @@ from model.tap import ALL_ON, PARTS, Head, Switches, Trace
 from model.translator import Sentence, Translation, Translator
 
 from . import params
+from .ahead import AHEAD
 from .memory import remember
 
 BAR_SWITCHES = ("mask", "scale", "positions")
@@ -29,7 +33,7 @@ def _translate(sentence: Sentence, switches: Switches) -> Translation:
     return translator().translate(sentence, switches)
 
 
-@remember(megabytes=60)
+@remember(megabytes=80)  # Room for the longest sentence's normal trace beside an altered one.
 def trace_of(sentence: Sentence, target: tuple[int, ...], switches: Switches) -> Trace:
     return translator().trace(sentence, target, switches)
 
@@ -63,6 +67,15 @@ class Run:
 
     def switched(self, **changes: bool | frozenset[Head]) -> "Run":
         return replace(self, switches=replace(self.switches, **changes))  # type: ignore[arg-type]
+
+    def prepare_flips(self, *results: Callable[["Run"], object]) -> None:
+        """Compute ahead, for each run that is one of the bar's switches away: its translation, trace and `results`."""
+        wanted: list[Callable[[Run], object]] = [attrgetter("translation")]
+        if "long" not in self.sentence.notices:  # Three long traces would push this run's own out of the cache.
+            wanted += [attrgetter("trace"), *results]
+        # The mask comes last: without it no step's work can be kept, so that translation is by far the slowest.
+        flips = [Run(self.sentence, self.switches.flipped(part)) for part in reversed(BAR_SWITCHES)]
+        AHEAD.add(*(partial(result, flip) for flip in flips for result in wanted))
 
 
 def head_id(head: Head) -> str:

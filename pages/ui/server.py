@@ -7,10 +7,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from io import BytesIO
+from threading import Condition, Thread
 from typing import Any
 
 import segno
-import torch
+import streamlit as st
+from cachetools import cached
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -20,9 +22,7 @@ from streamlit import net_util
 from model.messages import ASSETS, LANGUAGES, InputError
 
 from .ahead import AHEAD
-from .run import translator
 from .text import catalogue
-from .view import base_path
 
 # Streamlit would ask an outside service for this machine's address, to greet us and to judge unknown origins.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
@@ -37,13 +37,36 @@ def classroom_address() -> str | None:
     return os.environ.get("GLASSFORMER_CLASSROOM")
 
 
-@asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
+def base_path() -> str:
+    """Where the app is mounted, with a slash at each end."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
+
+
+@cached({}, condition=Condition())
+def warm_up() -> None:
+    """Load PyTorch and the model, once. A caller who comes meanwhile waits."""
+    import torch
+
+    from .run import translator
+
     # The tensors are small: a second thread gains little, and visitors' threads would fight over the cores.
     torch.set_num_threads(1)
     with suppress(InputError):  # Each page then says which file is damaged.
         translator()
-    gc.freeze()  # Spares every later collection a walk over torch's objects.
+
+
+def _start() -> None:
+    gc.disable()  # Importing makes many objects and little garbage.
+    try:
+        warm_up()
+    finally:
+        gc.freeze()  # Spares every later collection a walk over torch's objects.
+        gc.enable()
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    Thread(target=_start, name="warm-up").start()  # The first browser loads the page meanwhile.
     AHEAD.start()
     yield
 

@@ -5,11 +5,12 @@ from contextlib import contextmanager, suppress
 
 import streamlit as st
 
-from . import bar, params
+from . import bar, outbox, params
 from .ahead import AHEAD
 from .course import LESSONS, Lesson
 from .run import NoSentence
 from .server import classroom_address
+from .turns import TURNS
 from .view import view
 
 # Until core/mount.js has loaded the style sheets, the page would show as bare widgets.
@@ -18,7 +19,7 @@ HIDE_UNSTYLED = "<style>html:not(.styled) .stMain { visibility: hidden }</style>
 
 @contextmanager
 def around(lesson: Lesson) -> Iterator[None]:
-    with AHEAD.paused():
+    with AHEAD.paused(), TURNS.take(), outbox.holding():
         opening = list(bar.open_link().items())
         st.html(HIDE_UNSTYLED)
         bar.language_control()  # First, since back and forward restore the language only as this is drawn.

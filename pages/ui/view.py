@@ -10,14 +10,11 @@ import streamlit as st
 import torch
 from streamlit.runtime import Runtime
 
+from . import outbox
+from .server import base_path
 from .text import language
 
 TYPED_ARRAYS = {torch.uint8: torch.uint8, torch.bool: torch.uint8, torch.int32: torch.int32, torch.int64: torch.int32}
-
-
-def base_path() -> str:
-    """Where the app is mounted, with a slash at each end."""
-    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
 def pack(data: object) -> bytes:
@@ -67,4 +64,6 @@ def view(module: str, key: str, /, **data: Any) -> Any:
 
 def figure(module: str, key: str, /, **data: Any) -> Any:
     """Draw `module` as a figure: under the `title` and `look` of `key`, with a table, exports and a slide."""
-    return _mount(module, key, "figure", data)
+    event = _mount(module, key, "figure", data)
+    outbox.send_first_figure()
+    return event

@@ -56,7 +56,7 @@ def main():
     with driver.serve() as server, ThreadPoolExecutor(arguments.learners) as hall:
         with learner_at(server.url) as first:
             for path in PATHS:
-                first.open(path)
+                first.open(path, text=fresh_sentence(random.Random(path)))
         alone = attend(server.url, "alone", min(90, seconds), pause=0.7)
         seats = [
             hall.submit(attend, server.url, seat, seconds, SECONDS_BETWEEN_ACTIONS)

@@ -13,7 +13,7 @@ from model.pretrained.store import Local
 from model.pretrained.survey import Closeup, Showing, telling_head
 from model.tap import ALL_ON, Head
 
-from .. import params
+from .. import outbox, params
 from ..run import bar_switches, head_id
 from ..text import Phrase, phrase, problem
 from ..view import figure, view
@@ -35,6 +35,7 @@ def load(local: Local) -> InputError | None:
         return None
     with (notice := st.empty()):
         view("lesson/note", "pretrained.opening", name=model_name(local.spec.key))
+    outbox.send()
     try:
         with SHELF.lend(local):
             st.rerun()  # Without the notice, so that the figures stand where they will stay.

@@ -1,0 +1,63 @@
+"""Reruns wait their turn, and their elements leave in bursts."""
+
+import time
+from threading import Event, Thread
+
+from streamlit.testing.v1 import AppTest
+
+from pages.ui.turns import Turns
+
+PATIENCE = 30
+
+
+def start(turns, work, longest=PATIENCE):
+    def take():
+        with turns.take(longest):
+            work()
+
+    (thread := Thread(target=take)).start()
+    return thread
+
+
+def test_turns_are_taken_one_at_a_time_in_order_of_arrival():
+    turns, served, threads = Turns(), [], []
+    with turns.take(PATIENCE):
+        for number in range(6):
+            threads.append(start(turns, lambda number=number: served.append(number)))
+            while len(turns.line) <= number and not served:
+                time.sleep(0.001)
+        assert not served
+    for thread in threads:
+        thread.join(PATIENCE)
+    assert served == list(range(6))
+
+
+def test_a_slow_turn_lets_the_line_move_on_and_its_end_frees_nobody_elses():
+    turns, entered, release = Turns(), Event(), Event()
+    with turns.take(longest=0.01):
+        second = start(turns, lambda: (entered.set(), release.wait(PATIENCE)))
+        assert entered.wait(PATIENCE)
+    assert turns.holder is not None
+    release.set()
+    second.join(PATIENCE)
+    assert turns.holder is None
+
+
+def test_elements_are_held_until_the_first_figure_and_none_is_lost_to_an_error():
+    def script():
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        from pages.ui import outbox
+
+        with outbox.holding():
+            held = st.session_state["held"] = []
+            for name in "first", "second":
+                st.text(name)
+                outbox.send_first_figure()
+                held.append(len(get_script_run_ctx()._enqueue.held))
+            raise ValueError("on purpose")
+
+    app = AppTest.from_function(script).run()
+    assert app.session_state["held"] == [0, 1]
+    assert [text.value for text in app.text] == ["first", "second"] and app.exception
