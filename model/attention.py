@@ -9,6 +9,7 @@ import regex
 import torch
 from torch import Tensor
 
+from .change import typical_probability
 from .heads import is_mark
 from .messages import InputError
 from .tap import Switches, Trace, recording
@@ -103,12 +104,14 @@ def _stage(trace: Trace, config: Config, target_ids: Sequence[int]) -> Stage:
     sites = config.sites()
     weights = {site: trace[f"{site}.weights"][0] for site in sites["encoder"] + sites["decoder"]}
     peaks = {site: of_site.amax(dim=-1).mean(dim=-1) for site, of_site in weights.items()}
-    loss = torch.nn.functional.cross_entropy(trace["logits"][0], torch.tensor(target_ids))
-    return Stage(weights, peaks, float(torch.stack([peaks[site] for site in sites["encoder"]]).mean()), math.exp(-loss))
+    encoder_peak = float(torch.stack([peaks[site] for site in sites["encoder"]]).mean())
+    return Stage(weights, peaks, encoder_peak, typical_probability(trace, target_ids))
 
 
-def before_and_after(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> list[Stage]:
-    """The same sentence and target through the untrained model and through the trained one, with every part on."""
+def before_and_after(
+    translator: Translator, sentence: Sentence, target_ids: Sequence[int], trace: Trace
+) -> list[Stage]:
+    """`trace` is the trained model's, with every part on. The untrained model is given the same sentence and target."""
     config = translator.model.config
     beginner = Translator(untrained(config), translator.tokenizer)
-    return [_stage(one.trace(sentence, target_ids), config, target_ids) for one in (beginner, translator)]
+    return [_stage(one, config, target_ids) for one in (beginner.trace(sentence, target_ids), trace)]

@@ -50,12 +50,17 @@ class Firing:
     """How many fire for no token of the sentence."""
     strongest: Tensor
     """Each token's strongest unit."""
+    grouped: Tensor
+    """The units that fire, in order of the token that fires each hardest, and then strongest first."""
 
 
 def firing(trace: Trace, layer: int) -> Firing:
     hidden = trace[f"encoder.{layer}.feed.hidden"][0]
     fires = hidden > 0
-    return Firing(hidden, fires.sum(dim=1), int((~fires.any(dim=0)).sum()), hidden.argmax(dim=1))
+    peak, favourite = hidden.max(dim=0)
+    by_strength = peak.argsort(descending=True, stable=True)[: int(peak.count_nonzero())]
+    grouped = by_strength[favourite[by_strength].argsort(stable=True)]
+    return Firing(hidden, fires.sum(dim=1), len(peak) - len(grouped), hidden.argmax(dim=1), grouped)
 
 
 def first_norm(model: Transformer, trace: Trace, layer: int) -> dict[str, Tensor]:

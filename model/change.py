@@ -1,6 +1,7 @@
 """How far an experiment moved a vector, or the translation's probability."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -17,6 +18,6 @@ def relative_change(before: Tensor, after: Tensor) -> Tensor:
     return (after - before).norm(dim=-1) / before.norm(dim=-1).clamp(min=1e-12)
 
 
-def typical_probability(trace: Trace, target_ids: tuple[int, ...]) -> float:
+def typical_probability(trace: Trace, target_ids: Sequence[int]) -> float:
     """The geometric mean of the target tokens' probabilities, which stays readable for a sentence of any length."""
     return math.exp(-cross_entropy(trace["logits"][0], torch.tensor(target_ids)))

@@ -40,6 +40,8 @@ class Writing:
     """The model's own, for the written token."""
     log_probability: float
     """Of the whole translation."""
+    so_far: Tensor
+    """The log probability of the tokens up to each step."""
     chances: Tensor
     """The candidates' chances of being drawn."""
     kept: Tensor
@@ -107,6 +109,7 @@ def describe(translator: Translator, steps: Steps, strategy: Strategy = GREEDY) 
         likeliest,
         probability=log_probabilities.exp(),
         log_probability=float(log_probabilities.sum()),
+        so_far=log_probabilities.cumsum(0),
         chances=chance.gather(1, likeliest.ids),
         kept=chance.count_nonzero(dim=-1),
         darts=darts(strategy.seed, len(steps.ids)),
@@ -124,6 +127,7 @@ class Score:
     """Each token's probability, given those before it."""
     score: float
     """The log of their product."""
+    so_far: Tensor
     best: list[str]
     """The likeliest token of each step."""
     places: Tensor
@@ -132,7 +136,7 @@ class Score:
 
 def score_of(writing: Writing) -> Score:
     best, places = [labels[0] for labels in writing.candidates.labels], writing.candidates.written
-    return Score(writing.translation.labels, writing.probability, writing.log_probability, best, places)
+    return Score(writing.translation.labels, writing.probability, writing.log_probability, writing.so_far, best, places)
 
 
 def samples(translator: Translator, sentence: Sentence, temperature: float, count: int) -> list[Translation]:

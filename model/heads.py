@@ -77,6 +77,18 @@ def most_telling(found: dict[Head, Habit], sites: Sequence[str]) -> Head:
     return max(candidates, key=lambda head: interest[found[head].name] * found[head].share)
 
 
+def clearest_links(trace: Trace, sites: Sequence[str], labels: Sequence[str]) -> Head:
+    """The self-attention head at these sites in which words give most to their favourite other word.
+
+    Many heads rest half of their weight on ⟨end⟩, so a head's habit alone would often pick one that shows nothing.
+    """
+    words = ~is_mark(labels)
+    between_words = (words[:, None] & words).fill_diagonal_(False)
+    links = torch.stack([(trace[f"{site}.weights"][0] * between_words).amax(dim=-1).sum(dim=-1) for site in sites])
+    layer, number = divmod(int(links.argmax()), links.size(1))
+    return Head(sites[layer], number)
+
+
 def sharpest(trace: Trace, config: Config) -> tuple[Head, float]:
     """The head whose largest weight per row is highest on average, and that average."""
     peaks = {

@@ -21,10 +21,10 @@ _CONTINUATION = regex.compile(r"[^\P{L}\p{Han}]|\d|'\p{L}")
 _MARKS = regex.compile(rf"{WORD_START}?\p{{P}}+")
 
 
-def words(tokenizer: Tokenizer, sentence: Sentence) -> list[Group]:
+def words(tokenizer: Tokenizer, ids: Sequence[int]) -> list[Group]:
     """What moves as one: a spelt-out word or number, a mark, or a Chinese token. ⟨end⟩ stays last."""
     found: list[Group] = []
-    for group in tokenizer.groups(sentence.ids[:-1]):
+    for group in tokenizer.groups(ids[:-1]):
         if found and (found[-1].text == WORD_START or _continues(found[-1].text, group.text)):
             found[-1] = Group(found[-1].text + group.text, found[-1].first, group.stop)
         else:
@@ -66,6 +66,14 @@ def _swap(units: Sequence[Group], places: list[int]) -> dict[int, int]:
 def token_order(units: Sequence[Group], order: Sequence[int]) -> tuple[int, ...]:
     """For each place of the reordered sentence, where its token used to be."""
     return (*(token for word in order for token in range(units[word].first, units[word].stop)), units[-1].stop)
+
+
+def ready_reorderings(tokenizer: Tokenizer, ids: Sequence[int]) -> dict[str, tuple[int, ...]]:
+    """The ids in each ready order that changes them."""
+    if not (units := words(tokenizer, ids)):
+        return {}
+    moved = {name: tuple(ids[at] for at in token_order(units, order)) for name, order in ready_orders(units).items()}
+    return {name: other for name, other in moved.items() if other != tuple(ids)}
 
 
 def reordered(tokenizer: Tokenizer, sentence: Sentence, sources: Sequence[int]) -> Sentence:

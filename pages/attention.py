@@ -3,15 +3,15 @@
 import math
 from typing import Any
 
-from model.attention import PAPER_VECTORS, before_and_after, paper_example, projection_terms, read_pair, telling_cell
-from model.heads import most_telling
+from model.attention import PAPER_VECTORS, paper_example, projection_terms, read_pair, telling_cell
+from model.heads import clearest_links
 from model.messages import InputError
 from model.tap import Head
 from model.transformer import attention
 from pages.ui import params
-from pages.ui.heads import axes, habits_of, head_name, place, telling_head
+from pages.ui.attention import stages_of_training
+from pages.ui.heads import axes, head_name, place, telling_head
 from pages.ui.layer import chosen_head, layer_data, stamp
-from pages.ui.memory import recall
 from pages.ui.run import Run, current_run, head_id, translator
 from pages.ui.sections import Outcome, Question, check_yourself, formula_and_code, mistake, try_it
 from pages.ui.text import problem
@@ -50,7 +50,7 @@ except InputError as error:
     worked, refusal = {}, problem(error)
 figure("attention/paper", "attention.paper", defaults=PAPER_VECTORS, widths=WIDTHS, problem=refusal, **paper, **worked)
 
-before, after = recall(before_and_after, translator(), run.sentence, run.target.ids)
+before, after = stages_of_training(normal)
 figure(
     "attention/learned",
     "attention.learned",
@@ -62,7 +62,7 @@ figure(
 )
 
 # In the first layer the scores are the same with scaling on and off, so the second experiment changes one thing only.
-first = most_telling(habits_of(normal), model.config.sites()["encoder"][:1])
+first = clearest_links(normal.trace, model.config.sites()["encoder"][:1], labels)
 query, key = telling_cell(stage(normal, first), labels)
 forward = float(stage(normal, first)[query, key])
 cell: dict[str, Any] = {"query": labels[query], "key": labels[key], "weight": forward, "head": head_name(first)}

@@ -1,17 +1,16 @@
 """Writing the translation."""
 
-from functools import partial
 from typing import Any
 
 from model.beam import tree
 from model.decoding import samples, score_of
 from model.messages import InputError
+from model.reorder import ready_reorderings
 from model.sampling import GREEDY, narrowed, tempered
 from model.tap import PARTS
 from model.translator import LONG_TOKENS, output_limit
 from pages.ui import params
-from pages.ui.ahead import AHEAD
-from pages.ui.decoding import LIMITS, read_picks, read_settings, scored, stamp, writing_of
+from pages.ui.decoding import LIMITS, fingerprint, read_picks, read_settings, scored, writing_of
 from pages.ui.heads import telling_head
 from pages.ui.memory import recall
 from pages.ui.run import Run, current_run, head_id, translator
@@ -41,12 +40,12 @@ figure(
     sampled=strategy != GREEDY,
     limits=LIMITS,
     picks=picks,
-    stamp=stamp(run),
+    fingerprint=fingerprint(run),
     opening=opening,
     vocabulary=config.vocab_size,
     limit=output_limit(sentence),
 )
-AHEAD.add(partial(writing_of, Run(sentence, run.switches.flipped("mask")), strategy, picks))
+run.prepare_flips(lambda flip: writing_of(flip, strategy, picks))
 
 # The search costs several translations, so it follows the switches, or takes on a long sentence, only when asked.
 width, asked = params.integer("beam", 3, 1, WIDEST), params.flag("search", False)
@@ -71,8 +70,21 @@ try:
     yours = scored(run, translator().read_target(sentence, typed)) if typed.strip() else None
 except InputError as error:
     refusal = problem(error)
-own = score_of(writing_of(run, GREEDY, ()))
-figure("decoding/score", "decoding.score", own=own, yours=yours, refusal=refusal, language=sentence.target_language)
+
+# Until something is typed, the model's own words in another order stand in. A long sentence is spared the extra pass.
+others = {} if "long" in sentence.notices else ready_reorderings(translator().tokenizer, run.target.ids)
+order = params.option("order", "swap", ("swap", "reverse", "shuffle"))
+figure(
+    "decoding/score",
+    "decoding.score",
+    own=score_of(writing_of(run, GREEDY, ())),
+    yours=yours,
+    reordered=scored(run, others[order]) if order in others and not typed.strip() else None,
+    orders=list(others),
+    order=order,
+    refusal=refusal,
+    language=sentence.target_language,
+)
 
 afresh: dict[str, Any] = dict.fromkeys([*PARTS, "off", "method", "picks", "picked_in"])
 runner_up = int(usual.candidates.ids[doubt, 1])
@@ -93,7 +105,7 @@ def heat_up() -> Outcome:
     return Outcome(answer, {"equal": equal, "different": len(set(texts)), "first": texts[0]})
 
 
-picking = afresh | {"picks": f"{doubt}.{runner_up}", "picked_in": stamp(run), "step": doubt}
+picking = afresh | {"picks": f"{doubt}.{runner_up}", "picked_in": fingerprint(run), "step": doubt}
 heating = afresh | {"method": "temperature", "temperature": HOT, "seed": 1}
 try_it("decoding.pick", picking, pick_runner_up, **at_doubt)
 try_it("decoding.heat", heating, heat_up, hot=HOT, seeds=SEEDS)

@@ -84,8 +84,8 @@ def lesson(run: Run) -> None:
     calculator(config)
     formula_and_code(
         "overview.formula",
-        r"""\begin{aligned} M &= \mathrm{Encoder}(x) \\
-        P(y_t) &= \mathrm{softmax}\big(\mathrm{Decoder}(y_{<t},\ M)\ E^\top\big) \end{aligned}""",
+        r"""\begin{aligned} Z &= \mathrm{Encoder}(x) \\
+        P(y_t \mid y_{<t},\ x) &= \mathrm{softmax}\big(\mathrm{Decoder}(y_{<t},\ Z)\ E^\top\big) \end{aligned}""",
         Transformer.forward,
         Transformer.encode,
         worked="overview/formula",

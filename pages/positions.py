@@ -46,7 +46,7 @@ figure(
 figure("positions/similarity", "positions.similarity", values=recall(positions.similarity, length, width, base))
 figure("positions/rotation", "positions.rotation", dials=recall(positions.dials, width, base), starts=positions.STARTS)
 
-units = words(tokenizer, sentence)
+units = words(tokenizer, sentence.ids)
 ready = ready_orders(units)
 order = params.read(
     "order",

@@ -26,7 +26,7 @@ def read_settings() -> tuple[dict[str, object], Strategy]:
     return settings, GREEDY if method == "greedy" or not temperature else strategy
 
 
-def stamp(run: Run) -> str:
+def fingerprint(run: Run) -> str:
     """Goes in the URL beside the picks, so that they are not forced on the next sentence that is typed."""
     return f"{crc32(run.sentence.text.encode()):x}"
 
@@ -43,7 +43,9 @@ def read_picks(run: Run) -> Picks:
             step < MAX_OUTPUT_TOKENS and PAD < token < translator().tokenizer.vocab_size for step, token in picks
         )
 
-    return params.read("picks", (), parse, valid) if params.text("picked_in", stamp(run)) == stamp(run) else ()
+    return (
+        params.read("picks", (), parse, valid) if params.text("picked_in", fingerprint(run)) == fingerprint(run) else ()
+    )
 
 
 @remember(megabytes=16)

@@ -1,6 +1,6 @@
 """The shipped model's heads, as lessons name and choose them."""
 
-from model.heads import Habit, all_habits, most_telling
+from model.heads import Habit, all_habits, clearest_links, most_telling
 from model.tap import Head
 
 from .memory import remember
@@ -15,9 +15,16 @@ def habits_of(run: Run) -> dict[Head, Habit]:
 
 def telling_head(run: Run, kind: str) -> Head:
     """The encoder, decoder or cross head to open on. It is chosen with every switch on, so a flip never moves it."""
+    return _telling_head(Run(run.sentence), kind)
+
+
+@remember(megabytes=4)
+def _telling_head(normal: Run, kind: str) -> Head:
     sites = translator().model.config.sites()[kind]
+    if kind != "cross":
+        return clearest_links(normal.trace, sites, axes(normal, kind)[0])
     # Earlier cross-attention tends to look at the word just written, not at the one to write next.
-    return most_telling(habits_of(Run(run.sentence)), sites[-1:] if kind == "cross" else sites)
+    return most_telling(habits_of(normal), sites[-1:])
 
 
 def axes(run: Run, kind: str) -> tuple[list[str], list[str]]:

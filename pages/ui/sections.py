@@ -48,22 +48,21 @@ def try_it(key: str, setup: dict[str, Any], measure: Callable[[], Outcome | None
 
 @cache
 def _source(*objects: Any) -> str:
-    return "\n\n".join(textwrap.dedent(inspect.getsource(source)) for source in objects).strip()
+    return "\n".join(textwrap.dedent(inspect.getsource(source)) for source in objects).strip()
 
 
 def formula_and_code(key: str, latex: str, *sources: Any, worked: str = "lesson/note", **data: Any) -> None:
-    r"""The formula beside the running source. In `latex`, \Q{…}, \K{…} and \V{…} give the three colours.
+    r"""The formula above the running source. In `latex`, \Q{…}, \K{…} and \V{…} give the three colours.
 
-    Under the formula the view `worked` puts real numbers in. The default shows `key`.`note`, filled from `data`.
+    Beside the formula the view `worked` puts real numbers in. The default shows `key`.`note`, filled from `data`.
     """
-    slide = st.container(key="formula-and-code", horizontal=True)
-    with slide.container(key="formula"):
+    with st.container(key="formula-and-code"):
         st.html(f'<h2 class="section">{t("shell.formula")}</h2>')
-        st.latex(QKV_MACROS + latex)
-        view(worked, key, **data)
-    with slide.container():
+        with st.container(key="formula", horizontal=True):
+            st.latex(QKV_MACROS + latex)
+            view(worked, key, **data)
         st.html(f'<h2 class="section">{t("shell.code")}</h2>')
-        st.code(_source(*sources), wrap_lines=True)
+        st.code(_source(*sources))
 
 
 def mistake(key: str, /, **values: Any) -> None:

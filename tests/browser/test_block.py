@@ -18,9 +18,10 @@ def test_a_layer_a_token_and_a_unit_are_shared_and_restored_by_the_link(visitor)
     flow.get_by_role("button", name="▁I").click()
     expect(units.locator(".firing")).to_contain_text("▁I in block 2")
     units.locator("[data-matrix] canvas").click(position={"x": 2, "y": 2}, force=True)
+    picked = units.locator("h3").inner_text()
     visitor.view("block.formula").locator("input").fill("17")
     visitor.open("block", **visitor.settle().params)
-    expect(units).to_contain_text("Unit 0 on every token")
+    assert picked == units.locator("h3").inner_text() == f"Unit {visitor.params['unit']} on every token"
     expect(visitor.view("block.formula")).to_contain_text("▁I, dimension 17, after attention in block 2")
 
 
@@ -43,4 +44,13 @@ def test_the_translators_own_gradients_come_on_request(visitor):
     depth.get_by_role("button", name="The translator").click()
     visitor.settle()
     expect(depth.locator(".finding")).not_to_have_text(before)
-    expect(depth.locator(".chart").first.locator(".trace")).to_have_count(4)
+    expect(depth.locator(".wiring").first.locator(".gradient .track")).to_have_count(7)
+
+
+def test_a_row_of_the_depth_figure_sets_the_switches(visitor):
+    depth = visitor.open("block").view("block.depth")
+    depth.get_by_role("button", name="Residuals only").click()
+    assert "Off: LayerNorm" in visitor.settle().translation
+    expect(depth.locator('.wiring[aria-pressed="true"] .name')).to_have_text("Residuals only")
+    depth.locator(".gradient .track").nth(3).hover()
+    expect(depth.locator(".reading small")).to_have_text(["after block 3"] * 8)

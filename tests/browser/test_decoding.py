@@ -70,6 +70,16 @@ def test_a_typed_target_is_scored_and_kept(visitor):
         assert visitor.settle().params["target"] == typed
 
 
+def test_the_models_words_reordered_stand_in_for_a_typed_target(visitor):
+    score = visitor.open("decoding", text=SENTENCE, target="她吃了苹果").view("decoding.score")
+    expect(score.locator(".reordered")).to_have_count(0)
+    score.get_by_role("button", name="Reverse").click()
+    expect(score.locator(".reordered")).to_contain_text("most surprised")
+    own, reordered = (score.locator(f".{whose} .column bdi").all_inner_texts() for whose in ("own", "reordered"))
+    assert reordered[:-2] == own[:-2][::-1]
+    expect(score.locator("polyline")).to_have_count(2)
+
+
 def test_the_length_limit_is_announced_and_a_tiny_probability_keeps_its_digits(visitor, translator):
     token = translator.read("a").ids[0]
     visitor.open("decoding", text="a", picks="-".join(f"{step}.{token}" for step in range(30)))

@@ -37,6 +37,9 @@ def test_each_stage_follows_from_the_ones_above_it(translator):
     firing = shown["block.units"]["firing"]
     assert firing["counts"].tolist() == x["feed.hidden"].count_nonzero(dim=1).tolist()
     assert firing["silent"] == x["feed.hidden"].sum(dim=0).tolist().count(0)
+    grouped = x["feed.hidden"][:, firing["grouped"].long()]
+    assert sorted(firing["grouped"].tolist()) == x["feed.hidden"].sum(dim=0).nonzero().flatten().tolist()
+    assert grouped.argmax(dim=0).tolist() == sorted(grouped.argmax(dim=0).tolist())
     assert len({tuple(row.tolist()) for row in firing["hidden"] > 0}) == len(firing["hidden"])
 
 

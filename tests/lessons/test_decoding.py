@@ -190,3 +190,12 @@ def test_beam_search_waits_to_be_asked_for_switches_and_long_sentences(translato
     assert show("decoding", text=SENTENCE, positions=False)["decoding.beam"] == normal
     assert show("decoding", text=SENTENCE, positions=False, search=True)["decoding.beam"]["tree"] != normal["tree"]
     assert show("decoding", text=sentence_of(translator, 41))["decoding.beam"]["tree"] is None
+
+
+@pytest.mark.parametrize("order", ["swap", "reverse", "shuffle"])
+def test_the_same_words_in_another_order_are_less_likely(order):
+    shown = show("decoding", text=SENTENCE, order=order)["decoding.score"]
+    own, reordered = shown["own"], shown["reordered"]
+    assert own["labels"] != reordered["labels"] and sorted(own["labels"]) == sorted(reordered["labels"])
+    assert reordered["score"] < own["score"]
+    torch.testing.assert_close(reordered["so_far"], reordered["each"].log().cumsum(0))

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from model.heads import attention_parameters, entropy, habits, probability
+from model.heads import attention_parameters, clearest_links, entropy, habits, probability
 from model.tap import Head, Switches
 from model.transformer import Config
 from tests.headless import show
@@ -23,6 +23,19 @@ def test_staring_at_one_word_is_not_an_alignment():
     staring = torch.eye(6)[0].expand(6, 6)
     found = habits(torch.stack([torch.eye(6), staring]), torch.zeros(6, dtype=torch.bool), same_sentence=False)
     assert [habit.name for habit in found] == ["aligned", "varied"]
+
+
+def test_a_head_that_links_words_is_preferred_to_a_sharper_one_on_marks_or_on_itself():
+    on_end, itself = torch.eye(4)[3].expand(4, 4), torch.eye(4)
+    heads = torch.stack([on_end, itself, 0.7 * on_end + 0.3 * itself.roll(-1, 1)])
+    assert clearest_links({"site.weights": heads[None]}, ["site"], ["▁a", "▁red", "▁car", "⟨end⟩"]) == Head("site", 2)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_self_attention_opens_on_one_word_reading_another(lang):
+    steps = show("attention", lang=lang)["attention.steps"]
+    row = steps["tensors"]["weights"][int(steps["openings"]["encoder"].rpartition(".")[2]), steps["query"]]
+    assert row.max() > 0.4 and int(row.argmax()) not in (steps["query"], len(row) - 1, len(row) - 2)
 
 
 def test_entropy_is_in_bits():

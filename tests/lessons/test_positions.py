@@ -19,7 +19,7 @@ shapes = given(st.sampled_from([8, 64, 512]), st.sampled_from([10, 1000, 100_000
 
 def in_order(translator, text, name):
     sentence = translator.read(text)
-    units = words(translator.tokenizer, sentence)
+    units = words(translator.tokenizer, sentence.ids)
     return reordered(translator.tokenizer, sentence, token_order(units, ready_orders(units)[name]))
 
 
@@ -90,7 +90,7 @@ def test_every_order_holds_exactly_the_same_tokens(translator, text):
 @given(st.sampled_from(TEXTS), st.randoms(use_true_random=True))
 def test_without_positions_attention_does_not_know_the_order(translator, text, random):
     sentence = translator.read(text)
-    units = words(translator.tokenizer, sentence)
+    units = words(translator.tokenizer, sentence.ids)
     sources = token_order(units, random.sample(range(len(units)), len(units)))
     outputs = encode_both(translator, sentence, sources, Switches(positions=False))
     torch.testing.assert_close(outputs.after, outputs.before[list(sources)], atol=1e-3, rtol=1e-3)

@@ -1,15 +1,14 @@
-// Gradient size and the likeness of tokens by depth, with and without residuals and LayerNorm.
+// Gradient size and the likeness of tokens by depth: a row for each choice of residuals and LayerNorm.
 
-import { h } from "../core/dom.js";
+import { clamp, h } from "../core/dom.js";
+import { style } from "../core/style.js";
 import { entry, number } from "../core/text.js";
-import { chart, series } from "../parts/chart.js";
 import { choice } from "../parts/controls.js";
 import { switches } from "./switches.js";
 
-const AXES = {
-  gradient: { type: "log", exponentformat: "power", hoverformat: ".1e" },
-  likeness: { hoverformat: ".3f" },
-};
+await style(import.meta.url);
+
+const MEASURES = ["gradient", "likeness"];
 
 const kinds = (view) => entry(`${view.key}.kinds`);
 
@@ -18,14 +17,45 @@ function times(value) {
   return value >= 0.01 && value < 1000 ? number(value, value < 10 ? 2 : 0) : value.toExponential(0).replace("-", "−").replace("+", "");
 }
 
-function plot(view, measure) {
-  const { profiles, on } = view.data;
-  const trace = (profile, index) => {
-    const running = profile.residual === on.residual && profile.norm === on.norm;
-    return { y: profile[measure].map((value) => value || null), name: kinds(view)[index], line: { ...series(index), width: running ? 5 : 2 } };
+/** For each measure: how tall a value's bar is, from 0 to 1, how it is written, and the depth that matters most. */
+function scales({ profiles }) {
+  const powers = profiles.flatMap(({ gradient }) => gradient.filter(Boolean).map(Math.log10));
+  const [low, high] = [Math.min(-2, ...powers) - 1, Math.max(0, ...powers)];
+  return {
+    gradient: { height: (value) => (Math.log10(value) - low) / (high - low), format: (value) => `${times(value)}×`, end: 0 },
+    likeness: { height: (value) => value, format: number, end: profiles[0].likeness.length - 1 },
   };
-  const xaxis = { title: { text: view.plain("blocks") }, dtick: Math.ceil(profiles[0].gradient.length / 10) };
-  return { traces: profiles.map(trace), layout: { xaxis, yaxis: AXES[measure], hovermode: "x unified", showlegend: view.narrow || measure === "gradient" } };
+}
+
+function pillars(view, measure, values, { height, format, end }) {
+  const pillar = (value, depth) =>
+    h(
+      "span.track",
+      { class: depth === end && "end", onpointerenter: () => view.update({ depth }) },
+      h("span", { style: { height: `${100 * clamp(height(value), 0, 1)}%` } }),
+    );
+  const depth = view.local.depth < values.length ? view.local.depth : end;
+  const reading = h("span.reading", h("strong.number", format(values[depth])), h("small", view.t(depth ? "after" : "input", { depth })));
+  return h("span.measure", { class: measure }, reading, h("span.pillars", values.map(pillar)));
+}
+
+function rows(view) {
+  const { profiles, on } = view.data;
+  const scale = scales(view.data);
+  const row = ({ residual, norm, ...profile }, index) =>
+    h(
+      "button.wiring",
+      { "aria-pressed": residual === on.residual && norm === on.norm, onclick: () => view.ask({ residual: residual && null, norm: norm && null }) },
+      h("strong.name", kinds(view)[index]),
+      MEASURES.map((measure) => pillars(view, measure, profile[measure], scale[measure])),
+    );
+  const heading = (measure) => h("div", { class: measure }, h("h3", view.t(measure)), h("p.small.muted", view.t(`reads.${measure}`)));
+  return h(
+    "div.wirings",
+    { class: view.narrow && "narrow", onpointerleave: () => view.update({ depth: undefined }) },
+    h("div.headings", h("span.name"), MEASURES.map(heading)),
+    profiles.map(row),
+  );
 }
 
 export default function (view) {
@@ -33,21 +63,18 @@ export default function (view) {
   const [normed_with, normed_without, bare_with, bare_without] = profiles.map(({ gradient }) => times(gradient[0]));
   const [alike_with, alike_without] = profiles.map(({ likeness }) => likeness.at(-1));
   const values = { normed_with, normed_without, bare_with, bare_without, alike_with, alike_without };
-  const widths = view.width < 900 ? [view.width, view.width] : [0.6, 0.4].map((share) => Math.floor(share * (view.width - 28)));
-  const panel = (measure, index) =>
-    h("div", h("h3", view.t(measure)), chart(view, { make: () => plot(view, measure), width: widths[index], height: view.narrow ? 290 : 250, label: view.plain(measure) }));
   const options = ["untrained", "trained"].map((name) => [name, view.t(name, view.data)]);
   return [
     h("div.controls", choice(view, { name: "stack", label: view.plain("stack"), options, value: stack, server: true }), switches(view)),
-    h("div.split", Object.keys(AXES).map(panel)),
+    rows(view),
     h("p.well.finding", ["bare", "normed", fate, "alike"].map((name) => [view.t(name, values), " "])),
-    h("p.small.muted", profiles.some(({ gradient }) => gradient[0] === 0) && [view.t("zero"), " "], view.t("note", view.data)),
+    h("p.small.muted", view.t("note", view.data)),
   ];
 }
 
 export function table(view) {
   const { profiles } = view.data;
-  const columns = Object.keys(AXES).flatMap((measure) => profiles.map((profile, index) => [`${view.plain(measure)} · ${kinds(view)[index]}`, profile[measure]]));
+  const columns = MEASURES.flatMap((measure) => profiles.map((profile, index) => [`${view.plain(measure)} · ${kinds(view)[index]}`, profile[measure]]));
   return {
     columns: [view.plain("blocks"), ...columns.map(([name]) => name)],
     rows: profiles[0].gradient.map((_, depth) => [depth, ...columns.map(([, values]) => values[depth])]),

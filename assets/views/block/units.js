@@ -1,50 +1,76 @@
-// The feed-forward network's hidden units for one token, and one unit across the sentence.
+// The feed-forward network's hidden units: all of them for one token, and those that fire for every token.
 
 import { h, range } from "../core/dom.js";
 import { Tensor } from "../core/tensor.js";
 import { number, percent } from "../core/text.js";
 import { hovered, matrix, matrixTable } from "../parts/matrix.js";
-import { legend } from "../parts/pixels.js";
+import { legend, vector } from "../parts/pixels.js";
 import { chosenToken } from "../parts/selection.js";
-import { bars, chips } from "../parts/tokens.js";
+import { bars } from "../parts/tokens.js";
 
-/** The most rows, up to a grid twice as wide as high, that `count` units fill exactly. */
-const rowsFor = (count) => range(Math.floor(Math.sqrt(count / 2)) + 1).findLast((rows) => count % rows === 0);
+const SHARES_WIDTH = 40;
+const HEIGHT = 300;
+
+/** Each token's share of the units, at the end of its row, if the rows are tall enough to label. */
+const shares = (counts, total, columns) => (layout) => {
+  const x = layout.left + layout.across * columns + 6;
+  const share = (count, row) => h("text.muted", { x, y: layout.top + (row + 0.5) * layout.down, dy: "0.35em" }, percent(count / total));
+  return layout.down >= 14 && counts.map(share);
+};
+
+function map(view, { token, unit, max, width }) {
+  const { labels, firing } = view.data;
+  const { hidden, counts, grouped } = firing;
+  const values = view.memo("grouped", [], () => Tensor.of(hidden.map((row) => grouped.map((other) => row.at(other)))));
+  const column = grouped.data.indexOf(unit);
+  return matrix(view, {
+    values,
+    max,
+    rows: labels,
+    columnTitle: view.plain(view.narrow ? "columns_short" : "columns", { count: grouped.length }),
+    width: width - SHARES_WIDTH,
+    height: HEIGHT,
+    cell: 30,
+    square: false,
+    numbers: false,
+    mark: { row: token, column: column < 0 ? undefined : column },
+    overlay: shares(counts, hidden.shape[1], grouped.length),
+    describe: ({ row, column }) => [view.t("unit", { unit: grouped.at(column) }), "  ", h("strong", number(values.at(row, column)))],
+    onpick: ({ row, column }) => view.set({ token: row, unit: grouped.at(column) }),
+  });
+}
 
 export default function (view) {
   const { labels, layer, on } = view.data;
-  const { hidden, counts, silent, strongest } = view.data.firing;
+  const { hidden, counts, silent, strongest, grouped } = view.data.firing;
   const total = hidden.shape[1];
-  const across = total / (view.narrow ? 2 : 1) / rowsFor(total);
+  // ⟨end⟩ fires so hard that its scale would wash out the words.
+  const max = Math.max(...hidden.map((row) => row.extent).slice(0, -1)) || 1;
   const token = chosenToken(view, labels.length);
-  const grid = view.memo("grid", [token], () => new Tensor(hidden.at(token).data, [total / across, across]));
-  const unitAt = ({ row, column }) => row * across + column;
   const chosen = view.index("unit", total, strongest.at(token));
-  const cell = hovered(view, "cell");
-  const unit = cell && unitAt(cell) < total ? unitAt(cell) : chosen;
-  const width = view.width > 900 ? Math.round(view.width * 0.66) : view.width;
-  const max = grid.extent || 1;
-  const outline = ({ left, top, across: side }) =>
-    h("rect.outline", { x: left + (chosen % across) * side - 1, y: top + Math.floor(chosen / across) * side - 1, width: side + 2, height: side + 2 });
-  const describe = (cell) => [view.t("unit", { unit: unitAt(cell) }), "  ", h("strong", number(grid.at(cell.row, cell.column)))];
+  const unit = grouped.at(hovered(view, "cell")?.column) ?? chosen;
+  const width = view.width > 900 ? Math.round(view.width * 0.72) : view.width;
   const items = labels.map((label, index) => ({ label, value: hidden.at(index, unit), chosen: index === token, faded: !hidden.at(index, unit) }));
-  const under = (index) => percent(counts.at(index) / total);
   return [
-    view.memo("chips", [token], () => chips(labels, { chosen: token, under, onpick: (index) => view.set({ token: index }) })),
     h(
-      "div.split",
+      "div.stack",
+      { style: { gap: "4px" } },
       h(
-        "div.stack",
-        { style: { width: `${width}px`, gap: "6px" } },
+        "div.row",
+        { style: { "justify-content": "space-between" } },
         h("p.firing", view.t("grid", { token: labels[token], layer: layer + 1, count: counts.at(token), total })),
-        matrix(view, { values: grid, width, height: 330, max, numbers: false, overlay: outline, describe, onpick: (cell) => view.set({ unit: unitAt(cell) }) }),
         legend({ max, label: view.t("activation") }),
       ),
+      vector(view, { values: hidden.at(token), scale: "weight", max, height: 26 }),
+    ),
+    h(
+      "div.split",
+      h("div", { style: { width: `${width}px` } }, grouped.length > 0 && map(view, { token, unit: chosen, max, width })),
       h(
-        "div.stack.grow",
-        { style: { gap: "6px" } },
+        "div.stack",
+        { style: { flex: "1 1 200px", gap: "4px" } },
         h("h3", view.t("across", { unit })),
-        h("div.scroll", { tabindex: 0, style: { "max-height": "310px" } }, bars(items, { max: Math.max(max, ...items.map(({ value }) => value)), format: number })),
+        h("div.scroll", { tabindex: 0, style: { "max-height": `${HEIGHT - 22}px` } }, bars(items, { max: Math.max(max, ...items.map(({ value }) => value)), format: number })),
       ),
     ),
     h("p.small.muted", !on.feed_forward && h("strong.off", view.t("unused"), " "), view.t("note", { silent })),

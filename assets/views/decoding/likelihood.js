@@ -2,10 +2,12 @@ import { percent } from "../core/text.js";
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
+/** For a negative whole `power`. */
+export const powerOfTen = (power) => `10⁻${[...String(-power)].map((digit) => SUPERSCRIPTS[digit]).join("")}`;
+
 /** A log probability as a probability. That of a whole sentence can be too small for a percentage, or even for a float. */
 export function likelihood(score) {
   if (score > Math.log(0.001)) return percent(Math.exp(score), 1);
   const power = Math.floor(score / Math.LN10 + 0.003); // So that 9.96 becomes 1.0 of the next power, and not 10.0.
-  const exponent = [...String(-power)].map((digit) => SUPERSCRIPTS[digit]).join("");
-  return `${Math.exp(score - power * Math.LN10).toFixed(1)}×10⁻${exponent}`;
+  return `${Math.exp(score - power * Math.LN10).toFixed(1)}×${powerOfTen(power)}`;
 }

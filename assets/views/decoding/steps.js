@@ -67,13 +67,13 @@ function alignment(view, step, width) {
 }
 
 function candidates(view, step) {
-  const { writing, picks, stamp, vocabulary } = view.data;
+  const { writing, picks, fingerprint, vocabulary } = view.data;
   const { ids, labels, logits, probabilities, written } = writing.candidates;
   const track = (value) => h("span.track", value > 0 && h("span", { style: { width: `${100 * value}%` } }));
   const share = (kind, value) => h("span.share", { class: kind }, track(value), h("span.number", value ? percent(value, 1) : "0"));
   const pick = (place) => {
     const kept = [...picks.filter(([at]) => at < step), [step, ids.at(step, place)]];
-    view.ask({ step, picked_in: stamp, picks: kept.map((pair) => pair.join(".")).join("-") });
+    view.ask({ step, picked_in: fingerprint, picks: kept.map((pair) => pair.join(".")).join("-") });
   };
   const row = (token, place) => {
     const [probability, chosen] = [probabilities.at(step, place), place === written.at(step)];

@@ -4,10 +4,11 @@ import { h, range } from "../core/dom.js";
 import { plain } from "../core/text.js";
 import { menu } from "../parts/controls.js";
 import { vector } from "../parts/pixels.js";
+import { chosenToken } from "../parts/selection.js";
 import { chips } from "../parts/tokens.js";
 
 const STAGES = ["input", "q", "heads", "concatenated", "output"];
-const tokenOf = (view) => view.index("token", view.data.labels.length, Math.min(1, view.data.labels.length - 1));
+const tokenOf = (view) => chosenToken(view, view.data.labels.length);
 
 export default function (view) {
   const { sites, site, labels, q, off } = view.data;

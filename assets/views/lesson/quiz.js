@@ -13,7 +13,7 @@ export default function (view) {
   const ask = ({ key, right, wrong, values }, index) => {
     const identity = JSON.stringify([key, values]); // A new sentence asks anew.
     const chosen = view.local[identity];
-    const options = [...new Map([...wrong, right].map((answer) => [spelled(answer), say(answer)]))].sort(([one], [other]) => scramble(key + one) - scramble(key + other));
+    const options = [...new Map([...wrong, right].map((answer) => [spelled(answer), Number.isInteger(answer) ? answer.toLocaleString("en") : say(answer)]))].sort(([one], [other]) => scramble(key + one) - scramble(key + other));
     const onpick = (answer) => view.update({ [identity]: answer });
     if (chosen === undefined) reveals.push(() => onpick(null));
     return h(
