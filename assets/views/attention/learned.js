@@ -20,15 +20,39 @@ export default function (view) {
     h(
       "div.stack",
       { style: { width: `${width}px`, gap: "4px" } },
-      h("p", h("strong", view.t(STAGES[index])), h("br"), h("span.small.muted", view.t("measured", { peak: peaks.at(number), probability }))),
-      matrix(view, { id: STAGES[index], values: weights.at(number), rows: layer.labels, columns: layer.labels, max, width, height: 366, ...attentionAxes() }),
+      h(
+        "p",
+        h("strong", view.t(STAGES[index])),
+        h("br"),
+        h("span.small.muted", view.t("measured", { peak: peaks.at(number), probability })),
+      ),
+      matrix(view, {
+        id: STAGES[index],
+        values: weights.at(number),
+        rows: layer.labels,
+        columns: layer.labels,
+        max,
+        width,
+        height: 366,
+        ...attentionAxes(),
+      }),
     );
-  return [h("div.row", h("div.controls", headPicker(view, layer)), legend({ max, label: plain("attention.steps.columns.weights") })), h("div.split", stages.map(side))];
+  return [
+    h(
+      "div.row",
+      h("div.controls", headPicker(view, layer)),
+      legend({ max, label: plain("attention.steps.columns.weights") }),
+    ),
+    h("div.split", stages.map(side)),
+  ];
 }
 
 export function table(view) {
   const layer = borrowLayer(view);
   const { number } = headOf(view, layer);
   const tables = view.data.stages.map(({ weights }) => matrixTable(weights.at(number), layer.labels, layer.labels));
-  return { columns: [view.plain("stage"), ...tables[0].columns], rows: tables.flatMap(({ rows }, index) => rows.map((row) => [view.plain(STAGES[index]), ...row])) };
+  return {
+    columns: [view.plain("stage"), ...tables[0].columns],
+    rows: tables.flatMap(({ rows }, index) => rows.map((row) => [view.plain(STAGES[index]), ...row])),
+  };
 }

@@ -41,7 +41,10 @@ const placeOf = (panel, { row, column }) => ({ [AXES[panel][0]]: row, [AXES[pane
 /** The cell under the pointer, or else the one in the URL. */
 function focusOf(view, { head, query, key }) {
   const locked = { panel: view.option("of", PANELS), query, key, dimension: view.index("dimension", head.q.shape[1]) };
-  const inside = (panel) => Object.entries(placeOf(panel, hovered(view, panel))).every(([axis, at]) => at < (axis === "dimension" ? head.q.shape[1] : head.q.length));
+  const inside = (panel) =>
+    Object.entries(placeOf(panel, hovered(view, panel))).every(
+      ([axis, at]) => at < (axis === "dimension" ? head.q.shape[1] : head.q.length),
+    );
   const panel = PANELS.find((name) => hovered(view, name) && inside(name));
   return panel ? { ...locked, panel, ...placeOf(panel, hovered(view, panel)) } : locked;
 }
@@ -72,7 +75,14 @@ function summed(view, { labels, off }, head, { query, dimension }) {
   const silenced = off.includes(head.number);
   return working({
     name: view.t("summed", { token: labels[query], dimension, count: labels.length }),
-    sum: [silenced && "0 × (", sum(keys.map((key) => product([weights.at(key)], [head.v.at(key, dimension), "v"])), labels.length), silenced && ")"],
+    sum: [
+      silenced && "0 × (",
+      sum(
+        keys.map((key) => product([weights.at(key)], [head.v.at(key, dimension), "v"])),
+        labels.length,
+      ),
+      silenced && ")",
+    ],
     result: number(head.heads.at(query, dimension)),
     remark: silenced ? view.t("silenced") : [view.t("heaviest"), keys.map((key) => [" ", h("bdi.token", labels[key])])],
     lit: true,
@@ -88,8 +98,23 @@ function panels(view, layer, head) {
   const [rowTitle, columnTitle] = [!view.narrow && plain("shell.axes.queries"), plain("shell.axes.keys")];
   const signed = { scale: "signed", max: head.scores.extent, digits: 0 };
   return {
-    q: { ...tall, values: head.q, scale: "q", rows: labels, rowTitle, rowClass: "q", width: view.narrow ? tall.width : 210 },
-    k: { ...square, values: view.memo("k", [head.k], () => transposed(head.k)), scale: "k", square: false, height: 122, rowClass: "muted" },
+    q: {
+      ...tall,
+      values: head.q,
+      scale: "q",
+      rows: labels,
+      rowTitle,
+      rowClass: "q",
+      width: view.narrow ? tall.width : 210,
+    },
+    k: {
+      ...square,
+      values: view.memo("k", [head.k], () => transposed(head.k)),
+      scale: "k",
+      square: false,
+      height: 122,
+      rowClass: "muted",
+    },
     v: { ...tall, values: head.v, scale: "v", height: 122, rowClass: "k", columnClass: "v" },
     scores: { ...square, ...signed, values: head.scores, columns: null },
     scaled: { ...square, ...signed, values: head.masked, columnTitle },
@@ -108,8 +133,14 @@ export default function (view) {
   const panel = ([name, options]) => {
     const onpick = (cell) => view.set({ of: name, ...placeOf(name, cell) });
     const where = ([axis, at]) => [h("bdi", axis === "dimension" ? `[${at}]` : labels[at]), " "];
-    const describe = (cell) => [Object.entries(placeOf(name, cell)).map(where), h("strong", number(options.values.at(cell.row, cell.column)))];
-    const caption = view.t(`panels.${name === "scaled" ? scalingState(layer) : name}`, { count: labels.length, d_k: head.q.shape[1] });
+    const describe = (cell) => [
+      Object.entries(placeOf(name, cell)).map(where),
+      h("strong", number(options.values.at(cell.row, cell.column))),
+    ];
+    const caption = view.t(`panels.${name === "scaled" ? scalingState(layer) : name}`, {
+      count: labels.length,
+      d_k: head.q.shape[1],
+    });
     return h(
       "div.panel",
       { class: name === focus.panel && "focus", style: { "grid-area": name }, "data-panel": name },
@@ -122,7 +153,12 @@ export default function (view) {
   return [
     h("div.controls", headPicker(view, layer)),
     h("div.products", { class: view.narrow && "narrow" }, Object.entries(panels(view, layer, head)).map(panel)),
-    h("div.cell-working", explain ? explain(view, layer, head, focus) : arithmetic(view, { head, cell, rows: labels, columns: labels, stage: focus.panel })),
+    h(
+      "div.cell-working",
+      explain
+        ? explain(view, layer, head, focus)
+        : arithmetic(view, { head, cell, rows: labels, columns: labels, stage: focus.panel }),
+    ),
   ];
 }
 

@@ -24,10 +24,16 @@ function lines(view) {
   const power = (token) => [h("i", "e"), h("sup", short(shifted.at(token)))];
   return {
     dot: (token) => [[term(token, 0), " + ", term(token, 1)], short(scores.at(token))],
-    scale: (token) => [[short(scores.at(token)), scale ? ` ÷ √${d_k}` : h("span.off", view.t("unscaled"))], short(scaled.at(token))],
+    scale: (token) => [
+      [short(scores.at(token)), scale ? ` ÷ √${d_k}` : h("span.off", view.t("unscaled"))],
+      short(scaled.at(token)),
+    ],
     power: (token) => [power(token), positive(powers.at(token))],
     softmax: (token) => [`${positive(powers.at(token))} ÷ ${short(total)}`, number(weights.at(token))],
-    weigh: (token) => [[positive(weights.at(token)), " × ", h("span.v", pair(values[token]))], pair(weighted.at(token))],
+    weigh: (token) => [
+      [positive(weights.at(token)), " × ", h("span.v", pair(values[token]))],
+      pair(weighted.at(token)),
+    ],
   };
 }
 
@@ -37,11 +43,30 @@ function sheet(view) {
   const cell = ([sum, result], props = {}) => h("td.maths", props, sum, " ", h("strong", "= ", result));
   return h(
     "table.sheet",
-    h("thead", h("tr", h("td"), TOKENS.map((token) => h("th", { scope: "col" }, view.t("token", { number: token + 1 }))))),
+    h(
+      "thead",
+      h(
+        "tr",
+        h("td"),
+        TOKENS.map((token) => h("th", { scope: "col" }, view.t("token", { number: token + 1 }))),
+      ),
+    ),
     h(
       "tbody",
-      Object.entries(lines(view)).map(([line, make]) => h("tr", { "data-line": line }, name(line), TOKENS.map((token) => cell(make(token))))),
-      h("tr", { "data-line": "sum" }, name("sum"), cell([weighted.map(pair).join(" + "), h("span.v", pair(output))], { colspan: 2 })),
+      Object.entries(lines(view)).map(([line, make]) =>
+        h(
+          "tr",
+          { "data-line": line },
+          name(line),
+          TOKENS.map((token) => cell(make(token))),
+        ),
+      ),
+      h(
+        "tr",
+        { "data-line": "sum" },
+        name("sum"),
+        cell([weighted.map(pair).join(" + "), h("span.v", pair(output))], { colspan: 2 }),
+      ),
     ),
   );
 }
@@ -53,17 +78,25 @@ function plot(view) {
   const [xs, ys] = [0, 1].map((axis) => [0, ...points.map((point) => point.at(axis))]);
   const middle = (list) => (Math.min(...list) + Math.max(...list)) / 2;
   const unit = (PLOT - 70) / (Math.max(...[xs, ys].map((list) => Math.max(...list) - Math.min(...list))) || 1);
-  const [origin, one, two, out] = xs.map((x, index) => [PLOT / 2 + (x - middle(xs)) * unit, PLOT / 2 - (ys[index] - middle(ys)) * unit]);
+  const [origin, one, two, out] = xs.map((x, index) => [
+    PLOT / 2 + (x - middle(xs)) * unit,
+    PLOT / 2 - (ys[index] - middle(ys)) * unit,
+  ]);
   const line = (className, from, to) => h("path", { class: className, d: `M${from}L${to}` });
   const dot = ([cx, cy], r, className) => h("circle", { cx, cy, r, class: className });
-  const label = ([x, y], dy, className, text) => h("text", { x, y, dy, class: className, "text-anchor": "middle" }, text);
+  const label = ([x, y], dy, className, text) =>
+    h("text", { x, y, dy, class: className, "text-anchor": "middle" }, text);
   return h(
     "svg.blend",
     { width: PLOT, height: PLOT, role: "img", "aria-label": view.plain("plot") },
     line("axis", [0, origin[1]], [PLOT, origin[1]]),
     line("axis", [origin[0], 0], [origin[0], PLOT]),
     line("between", one, two),
-    [one, two].map((tip, index) => [line("value", origin, tip), dot(tip, 5, "value"), label(tip, 22, "v", `v${"₁₂"[index]}`)]),
+    [one, two].map((tip, index) => [
+      line("value", origin, tip),
+      dot(tip, 5, "value"),
+      label(tip, 22, "v", `v${"₁₂"[index]}`),
+    ]),
     line("output", origin, out),
     dot(out, 6, "output"),
     label(out, -13, null, view.plain("output")),
@@ -76,8 +109,14 @@ export default function (view) {
   const note = h("p.small.muted", view.t("note", { zeros: d_k - 2, d_k }));
   const fields = Object.entries(defaults).map(([name, value]) => field(view, { name, value, label: label(name) }));
   return [
-    h("div.controls.paper-fields", fields, choice(view, { name: "d_k", label: view.plain("width"), options: widths, value: d_k, server: true })),
-    problem ? h("p.problem", { role: "alert" }, say(problem)) : h("div.split", h("div.grow.stack", sheet(view), note), plot(view)),
+    h(
+      "div.controls.paper-fields",
+      fields,
+      choice(view, { name: "d_k", label: view.plain("width"), options: widths, value: d_k, server: true }),
+    ),
+    problem
+      ? h("p.problem", { role: "alert" }, say(problem))
+      : h("div.split", h("div.grow.stack", sheet(view), note), plot(view)),
   ];
 }
 

@@ -6,7 +6,8 @@ import { borrow, headOf } from "../parts/layer.js";
 export const borrowLayer = (view) => borrow(view, "attention.steps");
 
 /** What happens between the scores and softmax, as the name of a text. */
-export const scalingState = ({ switches, kind }) => `${switches.scale ? "scaled" : "unscaled"}${kind === "decoder" && switches.mask ? "_masked" : ""}`;
+export const scalingState = ({ switches, kind }) =>
+  `${switches.scale ? "scaled" : "unscaled"}${kind === "decoder" && switches.mask ? "_masked" : ""}`;
 
 /** Until a key is picked, it is the one that the query weighs most. */
 export function selection(view, layer) {

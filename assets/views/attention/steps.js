@@ -22,7 +22,9 @@ const TALLEST_PILLAR = 38;
 /** The keys that get a column: all of them, or else the query, the chosen key and the heaviest others. */
 function shownKeys({ head, query, key }, room) {
   const weights = head.weights.at(query);
-  const ranked = range(weights.length).sort((one, other) => weights.at(other) - weights.at(one) || Math.abs(one - query) - Math.abs(other - query));
+  const ranked = range(weights.length).sort(
+    (one, other) => weights.at(other) - weights.at(one) || Math.abs(one - query) - Math.abs(other - query),
+  );
   return [...new Set([query, key, ...ranked])].slice(0, room).sort((one, other) => one - other);
 }
 
@@ -35,11 +37,18 @@ const brief = (value) => number(value, Math.abs(value) >= 100 ? 0 : 1);
 function cellMakers({ head, query }) {
   const [scores, masked, weights] = [head.scores, head.masked, head.weights].map((tensor) => tensor.at(query));
   // Both rows of scores share one scale, so that dividing is seen to shrink them.
-  const tile = (values, key) => h("span.tile.number", { style: shade(values.at(key), "signed", scores.extent) }, brief(values.at(key)));
+  const tile = (values, key) =>
+    h("span.tile.number", { style: shade(values.at(key), "signed", scores.extent) }, brief(values.at(key)));
   const own = (name, token, scale = name) => strip(head[name].at(token), scale, head[name].extent);
-  const pillar = (weight) => h("span.pillar", { style: { height: `${1 + (TALLEST_PILLAR * weight) / Math.max(0.5, weights.extent)}px` } });
+  const pillar = (weight) =>
+    h("span.pillar", { style: { height: `${1 + (TALLEST_PILLAR * weight) / Math.max(0.5, weights.extent)}px` } });
   return {
-    project: (key) => [own("input", key, "signed"), h("div", { class: key === query && "asking" }, own("q", key)), own("k", key), own("v", key)],
+    project: (key) => [
+      own("input", key, "signed"),
+      h("div", { class: key === query && "asking" }, own("q", key)),
+      own("k", key),
+      own("v", key),
+    ],
     dot: (key) => [own("q", query), own("k", key), tile(scores, key)],
     scale: (key) => tile(masked, key),
     softmax: (key) => h("div.share", h("span.number", percent(weights.at(key))), pillar(weights.at(key))),
@@ -58,7 +67,11 @@ function funnel(view, { head, query }, keys, width) {
   return h(
     "div.funnel",
     h("svg", { width, height: FUNNEL_HEIGHT, "aria-hidden": true }, keys.map(stream)),
-    h("div.result", h("span", view.t("output", { query: view.data.labels[query] })), strip(head.heads.at(query), "v", outputScale(head, query))),
+    h(
+      "div.result",
+      h("span", view.t("output", { query: view.data.labels[query] })),
+      strip(head.heads.at(query), "v", outputScale(head, query)),
+    ),
   );
 }
 
@@ -66,10 +79,20 @@ const pickQuery = (view, query) => view.set({ query, key: null });
 
 function tokenRow(view, { query }, keys) {
   const token = (key) => {
-    const props = { class: classes({ chosen: key === query }), "aria-pressed": key === query, title: view.data.labels[key], onclick: () => pickQuery(view, key) };
+    const props = {
+      class: classes({ chosen: key === query }),
+      "aria-pressed": key === query,
+      title: view.data.labels[key],
+      onclick: () => pickQuery(view, key),
+    };
     return h("button.chip", props, h("bdi", { dir: "ltr" }, view.data.labels[key]));
   };
-  return h("div.band.tokens", h("strong.k.small", plain("shell.axes.keys")), h("span"), h("div.columns", keys.map(token)));
+  return h(
+    "div.band.tokens",
+    h("strong.k.small", plain("shell.axes.keys")),
+    h("span"),
+    h("div.columns", keys.map(token)),
+  );
 }
 
 function caption(view, { head, query }, key, step) {
@@ -82,7 +105,12 @@ function caption(view, { head, query }, key, step) {
     all: off.includes(head.number) && "silenced",
   };
   const name = STEPS[step - 1] ?? "all";
-  const says = view.t(`says.${variants[name] || name}`, { ...values, score: at("scores"), scaled: at("scaled"), weight: at("weights") });
+  const says = view.t(`says.${variants[name] || name}`, {
+    ...values,
+    score: at("scores"),
+    scaled: at("scaled"),
+    weight: at("weights"),
+  });
   return h("p.well.caption", { "aria-live": "polite" }, says, " ", maskRemark(view, kind, switches));
 }
 
@@ -105,25 +133,36 @@ export default function (view) {
   const letters = { project: ["x", "q", "k", "v"], dot: ["q", "k"] };
 
   const column = (name) => (key) => {
-    const props = { class: classes({ focus: key === focus }), onpointerenter: () => view.update({ key }), onclick: () => view.set({ key }) };
+    const props = {
+      class: classes({ focus: key === focus }),
+      onpointerenter: () => view.update({ key }),
+      onclick: () => view.set({ key }),
+    };
     // One row of buttons is enough for the keyboard.
     if (name !== "softmax") return h("div.cell", props, cells[name](key));
     const label = `${labels[key]}: ${percent(weights.at(key))}`;
     return h("button.cell", { ...props, "aria-label": label, "aria-pressed": key === chosen.key }, cells[name](key));
   };
-  const formula = (name) => view.t(`formulas.${name === "scale" ? scalingState(layer) : name}`, { d_k: chosen.head.q.shape[1] });
+  const formula = (name) =>
+    view.t(`formulas.${name === "scale" ? scalingState(layer) : name}`, { d_k: chosen.head.q.shape[1] });
   const band = (name, index) =>
     h(
       "div.band",
       { class: classes({ [name]: true, current: step === index + 1, later: step > 0 && step <= index }) },
       h(
         "button.stage",
-        { "aria-pressed": step === index + 1, onclick: () => view.set({ step: step === index + 1 ? null : index + 1 }) },
+        {
+          "aria-pressed": step === index + 1,
+          onclick: () => view.set({ step: step === index + 1 ? null : index + 1 }),
+        },
         h("span.badge", index + 1),
         h("strong", view.t(`names.${name}`)),
         h("span", { class: name === "scale" && !switches.scale ? "off" : "muted" }, formula(name)),
       ),
-      h("div.letters", letters[name]?.map((letter) => h("i", { class: letter }, letter))),
+      h(
+        "div.letters",
+        letters[name]?.map((letter) => h("i", { class: letter }, letter)),
+      ),
       name === "sum" ? funnel(view, chosen, keys, width) : h("div.columns", keys.map(column(name))),
     );
 
@@ -131,7 +170,16 @@ export default function (view) {
   return [
     h("div.controls", headPicker(view, layer), stepper(view, { count: STEPS.length + 1, format, milliseconds: 2500 })),
     keys.length < labels.length && [
-      h("div.six-queries", chips(labels, { chosen: chosen.query, colour: "q", weights, max: weights.extent, onpick: (query) => pickQuery(view, query) })),
+      h(
+        "div.six-queries",
+        chips(labels, {
+          chosen: chosen.query,
+          colour: "q",
+          weights,
+          max: weights.extent,
+          onpick: (query) => pickQuery(view, query),
+        }),
+      ),
       h("p.small.muted", view.t("some", { shown: keys.length, count: labels.length })),
     ],
     h(

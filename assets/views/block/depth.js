@@ -14,7 +14,9 @@ const kinds = (view) => entry(`${view.key}.kinds`);
 
 function times(value) {
   if (value === 0) return "0";
-  return value >= 0.01 && value < 1000 ? number(value, value < 10 ? 2 : 0) : value.toExponential(0).replace("-", "−").replace("+", "");
+  return value >= 0.01 && value < 1000
+    ? number(value, value < 10 ? 2 : 0)
+    : value.toExponential(0).replace("-", "−").replace("+", "");
 }
 
 /** For each measure: how tall a value's bar is, from 0 to 1, how it is written, and the depth that matters most. */
@@ -22,7 +24,11 @@ function scales({ profiles }) {
   const powers = profiles.flatMap(({ gradient }) => gradient.filter(Boolean).map(Math.log10));
   const [low, high] = [Math.min(-2, ...powers) - 1, Math.max(0, ...powers)];
   return {
-    gradient: { height: (value) => (Math.log10(value) - low) / (high - low), format: (value) => `${times(value)}×`, end: 0 },
+    gradient: {
+      height: (value) => (Math.log10(value) - low) / (high - low),
+      format: (value) => `${times(value)}×`,
+      end: 0,
+    },
     likeness: { height: (value) => value, format: number, end: profiles[0].likeness.length - 1 },
   };
 }
@@ -35,7 +41,11 @@ function pillars(view, measure, values, { height, format, end }) {
       h("span", { style: { height: `${100 * clamp(height(value), 0, 1)}%` } }),
     );
   const depth = view.local.depth < values.length ? view.local.depth : end;
-  const reading = h("span.reading", h("strong.number", format(values[depth])), h("small", view.t(depth ? "after" : "input", { depth })));
+  const reading = h(
+    "span.reading",
+    h("strong.number", format(values[depth])),
+    h("small", view.t(depth ? "after" : "input", { depth })),
+  );
   return h("span.measure", { class: measure }, reading, h("span.pillars", values.map(pillar)));
 }
 
@@ -45,11 +55,15 @@ function rows(view) {
   const row = ({ residual, norm, ...profile }, index) =>
     h(
       "button.wiring",
-      { "aria-pressed": residual === on.residual && norm === on.norm, onclick: () => view.ask({ residual: residual && null, norm: norm && null }) },
+      {
+        "aria-pressed": residual === on.residual && norm === on.norm,
+        onclick: () => view.ask({ residual: residual && null, norm: norm && null }),
+      },
       h("strong.name", kinds(view)[index]),
       MEASURES.map((measure) => pillars(view, measure, profile[measure], scale[measure])),
     );
-  const heading = (measure) => h("div", { class: measure }, h("h3", view.t(measure)), h("p.small.muted", view.t(`reads.${measure}`)));
+  const heading = (measure) =>
+    h("div", { class: measure }, h("h3", view.t(measure)), h("p.small.muted", view.t(`reads.${measure}`)));
   return h(
     "div.wirings",
     { class: view.narrow && "narrow", onpointerleave: () => view.update({ depth: undefined }) },
@@ -65,16 +79,25 @@ export default function (view) {
   const values = { normed_with, normed_without, bare_with, bare_without, alike_with, alike_without };
   const options = ["untrained", "trained"].map((name) => [name, view.t(name, view.data)]);
   return [
-    h("div.controls", choice(view, { name: "stack", label: view.plain("stack"), options, value: stack, server: true }), switches(view)),
+    h(
+      "div.controls",
+      choice(view, { name: "stack", label: view.plain("stack"), options, value: stack, server: true }),
+      switches(view),
+    ),
     rows(view),
-    h("p.well.finding", ["bare", "normed", fate, "alike"].map((name) => [view.t(name, values), " "])),
+    h(
+      "p.well.finding",
+      ["bare", "normed", fate, "alike"].map((name) => [view.t(name, values), " "]),
+    ),
     h("p.small.muted", view.t("note", view.data)),
   ];
 }
 
 export function table(view) {
   const { profiles } = view.data;
-  const columns = MEASURES.flatMap((measure) => profiles.map((profile, index) => [`${view.plain(measure)} · ${kinds(view)[index]}`, profile[measure]]));
+  const columns = MEASURES.flatMap((measure) =>
+    profiles.map((profile, index) => [`${view.plain(measure)} · ${kinds(view)[index]}`, profile[measure]]),
+  );
   return {
     columns: [view.plain("blocks"), ...columns.map(([name]) => name)],
     rows: profiles[0].gradient.map((_, depth) => [depth, ...columns.map(([, values]) => values[depth])]),

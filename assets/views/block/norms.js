@@ -24,7 +24,11 @@ const sentencesOf = (view, batch) =>
   view.memo("sentences", [batch], () =>
     batch.labels.map((labels, index) => {
       const [first, features] = [batch.labels.slice(0, index).flat().length, batch.before.shape[1]];
-      const part = (norm) => new Tensor(batch[norm].values.data.subarray(first * features, (first + labels.length) * features), [labels.length, features]);
+      const part = (norm) =>
+        new Tensor(batch[norm].values.data.subarray(first * features, (first + labels.length) * features), [
+          labels.length,
+          features,
+        ]);
       return { labels, first, ...Object.fromEntries(NORMS.map((norm) => [norm, part(norm)])) };
     }),
   );
@@ -34,7 +38,11 @@ function chosenCell(view, sentences, features) {
     const cell = NORMS.map((norm) => hovered(view, `${norm}${index}`)).find((cell) => cell?.row < labels.length);
     if (cell) return { sentence: index, ...cell };
   }
-  return { sentence: 0, row: chosenToken(view, sentences[0].labels.length), column: view.index("feature", features, 2) };
+  return {
+    sentence: 0,
+    row: chosenToken(view, sentences[0].labels.length),
+    column: view.index("feature", features, 2),
+  };
 }
 
 function slab(view, norm, sentences, index, cell, width) {
@@ -44,17 +52,35 @@ function slab(view, norm, sentences, index, cell, width) {
   const across = Math.floor((width - MARGIN) / values.shape[1]);
   const here = cell.sentence === index;
   const size = { width: across * values.shape[1], height: down * labels.length };
-  const box = norm === "layer_norm" ? here && { ...size, y: cell.row * down, height: down } : { ...size, x: cell.column * across, width: across };
+  const box =
+    norm === "layer_norm"
+      ? here && { ...size, y: cell.row * down, height: down }
+      : { ...size, x: cell.column * across, width: across };
   const label = (text, row) =>
     (down > 10 || (here && row === cell.row)) &&
-    h("text", { class: here && row === cell.row && "lit", x: -6, y: (row + 0.5) * down, dy: "0.35em", "text-anchor": "end" }, fitted(text, MARGIN - 8, 12));
+    h(
+      "text",
+      { class: here && row === cell.row && "lit", x: -6, y: (row + 0.5) * down, dy: "0.35em", "text-anchor": "end" },
+      fitted(text, MARGIN - 8, 12),
+    );
   const dot = here && h("circle", { cx: (cell.column + 0.5) * across, cy: (cell.row + 0.5) * down, r: 3 });
   const overlay = () => h("g.marks", labels.map(label).filter(Boolean), box && h("rect.averaged", box), dot);
   const onpick = ({ row, column }) => view.set({ feature: column, ...(index === 0 && { token: row }) });
   return h(
     "div",
     { style: { "padding-left": `${MARGIN}px`, width: `${MARGIN + size.width}px` } },
-    matrix(view, { id: `${norm}${index}`, values, ...size, square: false, scale: "signed", max: MAX, numbers: false, describe: false, overlay, onpick }),
+    matrix(view, {
+      id: `${norm}${index}`,
+      values,
+      ...size,
+      square: false,
+      scale: "signed",
+      max: MAX,
+      numbers: false,
+      describe: false,
+      overlay,
+      onpick,
+    }),
     padding > 0 && h("div.padding", view.t("padding", { count: padding })),
   );
 }
@@ -81,7 +107,14 @@ export default function (view) {
     );
   };
   return [
-    h("div.controls", choice(view, { name: "mates", label: view.plain("mates"), options: Object.keys(batches).map((name) => [name, view.t(name)]) })),
+    h(
+      "div.controls",
+      choice(view, {
+        name: "mates",
+        label: view.plain("mates"),
+        options: Object.keys(batches).map((name) => [name, view.t(name)]),
+      }),
+    ),
     h("div.split.block-norms", NORMS.map(panel)),
     h("p.small.muted", view.t("note", { shown }), " ", legend({ scale: "signed", max: MAX, digits: 0 })),
   ];
@@ -91,7 +124,12 @@ export function table(view) {
   const batch = view.data.batches[batchName(view)];
   const tokens = batch.labels.flatMap((labels, sentence) => labels.map((label) => [sentence + 1, label]));
   const cells = (token, row) =>
-    range(batch.before.shape[1]).map((at) => [...token, at, batch.before.at(row, at), ...NORMS.map((norm) => batch[norm].values.at(row, at))]);
+    range(batch.before.shape[1]).map((at) => [
+      ...token,
+      at,
+      batch.before.at(row, at),
+      ...NORMS.map((norm) => batch[norm].values.at(row, at)),
+    ]);
   const [sentence, ...rest] = ["sentence", "feature", "before", ...NORMS].map((name) => view.plain(`columns.${name}`));
   return { columns: [sentence, plain("shell.token"), ...rest], rows: tokens.flatMap(cells) };
 }

@@ -14,7 +14,8 @@ const HEIGHT = 300;
 /** Each token's share of the units, at the end of its row, if the rows are tall enough to label. */
 const shares = (counts, total, columns) => (layout) => {
   const x = layout.left + layout.across * columns + 6;
-  const share = (count, row) => h("text.muted", { x, y: layout.top + (row + 0.5) * layout.down, dy: "0.35em" }, percent(count / total));
+  const share = (count, row) =>
+    h("text.muted", { x, y: layout.top + (row + 0.5) * layout.down, dy: "0.35em" }, percent(count / total));
   return layout.down >= 14 && counts.map(share);
 };
 
@@ -35,7 +36,11 @@ function map(view, { token, unit, max, width }) {
     numbers: false,
     mark: { row: token, column: column < 0 ? undefined : column },
     overlay: shares(counts, hidden.shape[1], grouped.length),
-    describe: ({ row, column }) => [view.t("unit", { unit: grouped.at(column) }), "  ", h("strong", number(values.at(row, column)))],
+    describe: ({ row, column }) => [
+      view.t("unit", { unit: grouped.at(column) }),
+      "  ",
+      h("strong", number(values.at(row, column))),
+    ],
     onpick: ({ row, column }) => view.set({ token: row, unit: grouped.at(column) }),
   });
 }
@@ -50,7 +55,12 @@ export default function (view) {
   const chosen = view.index("unit", total, strongest.at(token));
   const unit = grouped.at(hovered(view, "cell")?.column) ?? chosen;
   const width = view.width > 900 ? Math.round(view.width * 0.72) : view.width;
-  const items = labels.map((label, index) => ({ label, value: hidden.at(index, unit), chosen: index === token, faded: !hidden.at(index, unit) }));
+  const items = labels.map((label, index) => ({
+    label,
+    value: hidden.at(index, unit),
+    chosen: index === token,
+    faded: !hidden.at(index, unit),
+  }));
   return [
     h(
       "div.stack",
@@ -65,12 +75,20 @@ export default function (view) {
     ),
     h(
       "div.split",
-      h("div", { style: { width: `${width}px` } }, grouped.length > 0 && map(view, { token, unit: chosen, max, width })),
+      h(
+        "div",
+        { style: { width: `${width}px` } },
+        grouped.length > 0 && map(view, { token, unit: chosen, max, width }),
+      ),
       h(
         "div.stack",
         { style: { flex: "1 1 200px", gap: "4px" } },
         h("h3", view.t("across", { unit })),
-        h("div.scroll", { tabindex: 0, style: { "max-height": `${HEIGHT - 22}px` } }, bars(items, { max: Math.max(max, ...items.map(({ value }) => value)), format: number })),
+        h(
+          "div.scroll",
+          { tabindex: 0, style: { "max-height": `${HEIGHT - 22}px` } },
+          bars(items, { max: Math.max(max, ...items.map(({ value }) => value)), format: number }),
+        ),
       ),
     ),
     h("p.small.muted", !on.feed_forward && h("strong.off", view.t("unused"), " "), view.t("note", { silent })),
@@ -80,5 +98,10 @@ export default function (view) {
 export function table(view) {
   const { labels, firing } = view.data;
   const units = range(firing.hidden.shape[1]).map((unit) => firing.hidden.map((row) => row.at(unit)));
-  return matrixTable(units, units.map((_, unit) => view.plain("unit", { unit })), labels, view.plain("activation"));
+  return matrixTable(
+    units,
+    units.map((_, unit) => view.plain("unit", { unit })),
+    labels,
+    view.plain("activation"),
+  );
 }

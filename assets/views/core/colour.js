@@ -64,7 +64,11 @@ export function paint(canvas, values, scale, max) {
   if (!rows || !columns) return;
   if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
   const picture = new ImageData(columns, rows);
-  const [pixels, colours, data] = [new Uint32Array(picture.data.buffer), new Uint32Array(table(scale).buffer), values.data];
+  const [pixels, colours, data] = [
+    new Uint32Array(picture.data.buffer),
+    new Uint32Array(table(scale).buffer),
+    values.data,
+  ];
   for (let index = 0; index < pixels.length; index++) pixels[index] = colours[stepOf(data[index], scale, max)];
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(picture, 0, 0);
 }

@@ -6,16 +6,21 @@ const LIVE = new Set(["value", "checked"]);
 /** h("div.card.wide", { onclick, style: { width: "3px" }, "aria-label": … }, ...children). Strings are always text.
  *  `effect(element)` runs after drawing, and again when one of `deps` changes. */
 export function h(selector, props, ...children) {
-  if (props == null || typeof props !== "object" || Array.isArray(props) || props.tag) return h(selector, {}, props, ...children);
+  if (props == null || typeof props !== "object" || Array.isArray(props) || props.tag)
+    return h(selector, {}, props, ...children);
   const [tag, ...classes] = selector.split(".");
   if (props.class) classes.push(props.class);
   return { tag, props: { ...props, class: classes.join(" ") || null }, children: flatten(children) };
 }
 
-const flatten = (nodes) => [nodes].flat(Infinity).map((node) => (node?.tag ? node : node == null || node === false ? "" : String(node)));
+const flatten = (nodes) =>
+  [nodes].flat(Infinity).map((node) => (node?.tag ? node : node == null || node === false ? "" : String(node)));
 
 /** classes({ on: true, dim: false }) is "on". */
-export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -45,7 +50,9 @@ function patchChildren(parent, nodes, effects) {
 
 function create(parent, node) {
   if (!node.tag) return document.createTextNode(node);
-  return node.tag === "svg" || parent.namespaceURI === SVG ? document.createElementNS(SVG, node.tag) : document.createElement(node.tag);
+  return node.tag === "svg" || parent.namespaceURI === SVG
+    ? document.createElementNS(SVG, node.tag)
+    : document.createElement(node.tag);
 }
 
 function update(element, node, effects) {

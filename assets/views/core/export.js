@@ -6,7 +6,12 @@ import { snapshot } from "./snapshot.js";
 const NOT_READ_AS_TEXT = /^\s*([=+\-@'\d.($#]|(true|false)\s*$)/i;
 
 function csvCell(value) {
-  if (typeof value === "number") return Number.isFinite(value) ? String(Number.isInteger(value) ? value : +value.toPrecision(9)) : value < 0 ? "−∞" : "∞";
+  if (typeof value === "number")
+    return Number.isFinite(value)
+      ? String(Number.isInteger(value) ? value : +value.toPrecision(9))
+      : value < 0
+        ? "−∞"
+        : "∞";
   const text = String(value ?? "");
   return `"${NOT_READ_AS_TEXT.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
@@ -35,4 +40,5 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const save = async (view, kind) => download(await MAKERS[kind](view), `glassformer-${view.key.replaceAll(".", "-")}.${kind}`);
+export const save = async (view, kind) =>
+  download(await MAKERS[kind](view), `glassformer-${view.key.replaceAll(".", "-")}.${kind}`);

@@ -3,7 +3,9 @@
 import { clamp, h, patch } from "./dom.js";
 import { plain } from "./text.js";
 
-const tip = document.body.appendChild(Object.assign(document.createElement("div"), { className: "glass definition", role: "tooltip", hidden: true }));
+const tip = document.body.appendChild(
+  Object.assign(document.createElement("div"), { className: "glass definition", role: "tooltip", hidden: true }),
+);
 
 function show({ target }) {
   const term = target.closest?.("[data-term]");
@@ -18,4 +20,5 @@ function show({ target }) {
 
 addEventListener("pointerover", show);
 addEventListener("focusin", show);
-for (const name of ["click", "scroll", "keydown"]) addEventListener(name, () => tip.hidden || (tip.hidden = true), true);
+for (const name of ["click", "scroll", "keydown"])
+  addEventListener(name, () => tip.hidden || (tip.hidden = true), true);

@@ -8,7 +8,9 @@ import { unpack } from "./tensor.js";
 import { useLanguage } from "./text.js";
 import { View, views } from "./view.js";
 
-await Promise.all(["theme", "shell", "parts", "presenter"].map((name) => style(new URL(`${name}.css`, import.meta.url))));
+await Promise.all(
+  ["theme", "shell", "parts", "presenter"].map((name) => style(new URL(`${name}.css`, import.meta.url))),
+);
 readTheme();
 document.documentElement.classList.add("styled");
 
@@ -21,7 +23,9 @@ const sizes = new ResizeObserver((entries) => {
   }
 });
 
-const sight = new IntersectionObserver((entries) => entries.forEach(({ target, isIntersecting }) => (target.view.offScreen = !isIntersecting)));
+const sight = new IntersectionObserver((entries) =>
+  entries.forEach(({ target, isIntersecting }) => (target.view.offScreen = !isIntersecting)),
+);
 
 function same(before, after) {
   if (before?.length !== after.length) return false;
@@ -45,7 +49,8 @@ export async function mount({ parentElement, data, setTriggerValue }) {
     view.bytes = bytes;
     const { module, language, ...given } = unpack(bytes);
     const [loaded] = await Promise.all([(modules[module] ??= import(`../${module}.js`)), useLanguage(language)]);
-    if (view.bytes === bytes && view.root.isConnected) show(view, { ...given, language, module: loaded, version: String(++versions) });
+    if (view.bytes === bytes && view.root.isConnected)
+      show(view, { ...given, language, module: loaded, version: String(++versions) });
   } else if (view.key === "shell.rail" && readTheme()) views.forEach((other) => other.refresh());
   return () => view.root.isConnected || unmount(view);
 }

@@ -4,7 +4,9 @@ import { h, patch } from "./dom.js";
 import { plain, rich } from "./text.js";
 import * as url from "./url.js";
 
-const box = document.body.appendChild(Object.assign(document.createElement("div"), { className: "glass notices", role: "status" }));
+const box = document.body.appendChild(
+  Object.assign(document.createElement("div"), { className: "glass notices", role: "status" }),
+);
 let timer;
 
 export function notice(key, values) {

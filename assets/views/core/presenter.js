@@ -11,8 +11,9 @@ const page = document.documentElement;
 
 const bar = () => document.querySelector(".st-key-bar-sentence, .st-key-bar-switches, .st-key-bar-none");
 const presenting = () => url.get("present") === "true";
-const slides = () => [...document.querySelectorAll('.stMain .glass:has(> .slide), .stMain .st-key-formula-and-code')];
-const position = (all) => (url.get("slide") === "last" ? all.length - 1 : clamp(parseInt(url.get("slide")) || 0, 0, all.length - 1));
+const slides = () => [...document.querySelectorAll(".stMain .glass:has(> .slide), .stMain .st-key-formula-and-code")];
+const position = (all) =>
+  url.get("slide") === "last" ? all.length - 1 : clamp(parseInt(url.get("slide")) || 0, 0, all.length - 1);
 let shown;
 
 function fit() {
@@ -68,24 +69,51 @@ export function advance(by) {
 }
 
 export function listKeys() {
-  const rows = Object.entries(entry("shell.keys.list")).map(([keys, does]) => h("tr", h("th", keys.split(" ").map((key) => h("kbd", key))), h("td", does)));
+  const rows = Object.entries(entry("shell.keys.list")).map(([keys, does]) =>
+    h(
+      "tr",
+      h(
+        "th",
+        keys.split(" ").map((key) => h("kbd", key)),
+      ),
+      h("td", does),
+    ),
+  );
   dialog(plain("shell.keys.title"), h("table.keys", h("tbody", rows)));
 }
 
 const flip = (part) => () => document.querySelector(`.st-key-${part} input`).click();
 const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen());
 const [forward, back] = [() => advance(1), () => advance(-1)];
-const KEYS = { arrowright: forward, pagedown: forward, arrowleft: back, pageup: back, m: flip("mask"), s: flip("scale"), p: flip("positions"), r: () => document.querySelector(".reset button").click(), f: fullScreen, escape: leave };
+const KEYS = {
+  arrowright: forward,
+  pagedown: forward,
+  arrowleft: back,
+  pageup: back,
+  m: flip("mask"),
+  s: flip("scale"),
+  p: flip("positions"),
+  r: () => document.querySelector(".reset button").click(),
+  f: fullScreen,
+  escape: leave,
+};
 
-addEventListener("keydown", (event) => {
-  const typing = event.isComposing || event.keyCode === 229 || event.target.matches?.("textarea, select, input:not([type=checkbox], [type=range])");
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  if (event.key.startsWith("Arrow") && event.target.matches?.("[type=range], [data-arrows]:focus-visible")) return;
-  const action = event.key === "?" ? listKeys : presenting() && KEYS[event.key.toLowerCase()];
-  if (!action) return;
-  event.preventDefault();
-  event.stopPropagation(); // Streamlit has single-key shortcuts of its own.
-  action();
-}, true);
+addEventListener(
+  "keydown",
+  (event) => {
+    const typing =
+      event.isComposing ||
+      event.keyCode === 229 ||
+      event.target.matches?.("textarea, select, input:not([type=checkbox], [type=range])");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.key.startsWith("Arrow") && event.target.matches?.("[type=range], [data-arrows]:focus-visible")) return;
+    const action = event.key === "?" ? listKeys : presenting() && KEYS[event.key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation(); // Streamlit has single-key shortcuts of its own.
+    action();
+  },
+  true,
+);
 
 url.onChange(showSlide);

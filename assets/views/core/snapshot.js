@@ -2,9 +2,26 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const FONT = ["font-family", "font-size", "font-weight", "font-style"];
-const PAINT = [...FONT, "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "opacity", "text-anchor", "dominant-baseline", "paint-order", "display", "visibility"];
+const PAINT = [
+  ...FONT,
+  "fill",
+  "fill-opacity",
+  "stroke",
+  "stroke-width",
+  "stroke-opacity",
+  "stroke-dasharray",
+  "stroke-linecap",
+  "stroke-linejoin",
+  "opacity",
+  "text-anchor",
+  "dominant-baseline",
+  "paint-order",
+  "display",
+  "visibility",
+];
 
-const pick = (style, names) => Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).replace(/color\(srgb[^)]*\)/, toRgb)]));
+const pick = (style, names) =>
+  Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).replace(/color\(srgb[^)]*\)/, toRgb)]));
 const visible = (colour) => colour !== "rgba(0, 0, 0, 0)";
 
 // color-mix() computes to a notation that only browsers read.
@@ -15,21 +32,45 @@ function toRgb(colour) {
 
 function add(parent, tag, attributes) {
   const element = parent.appendChild(document.createElementNS(SVG, tag));
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, typeof value === "number" ? +value.toFixed(2) : value);
+  for (const [name, value] of Object.entries(attributes))
+    element.setAttribute(name, typeof value === "number" ? +value.toFixed(2) : value);
   return element;
 }
 
 function drawBox(parent, box, style) {
-  const sides = ["top", "right", "bottom", "left"].map((side) => Object.values(pick(style, ["width", "color"].map((part) => `border-${side}-${part}`))));
+  const sides = ["top", "right", "bottom", "left"].map((side) =>
+    Object.values(
+      pick(
+        style,
+        ["width", "color"].map((part) => `border-${side}-${part}`),
+      ),
+    ),
+  );
   const whole = sides.every((side) => String(side) === String(sides[0])) && parseFloat(sides[0][0]);
   const { "background-color": fill } = pick(style, ["background-color"]);
-  const rx = Math.min(box.height / 2, style.borderTopLeftRadius.endsWith("%") ? Infinity : parseFloat(style.borderTopLeftRadius));
+  const rx = Math.min(
+    box.height / 2,
+    style.borderTopLeftRadius.endsWith("%") ? Infinity : parseFloat(style.borderTopLeftRadius),
+  );
   const border = whole && visible(sides[0][1]) ? { stroke: sides[0][1], "stroke-width": whole } : {};
-  if (visible(fill) || border.stroke) add(parent, "rect", { ...box, rx, fill: visible(fill) ? fill : "none", ...border });
-  if (style.outlineStyle === "solid") add(parent, "rect", { ...box, rx, fill: "none", stroke: style.outlineColor, "stroke-width": style.outlineWidth });
+  if (visible(fill) || border.stroke)
+    add(parent, "rect", { ...box, rx, fill: visible(fill) ? fill : "none", ...border });
+  if (style.outlineStyle === "solid")
+    add(parent, "rect", { ...box, rx, fill: "none", stroke: style.outlineColor, "stroke-width": style.outlineWidth });
   const { x, y, width, height } = box;
-  const edges = [`M${x} ${y}h${width}`, `M${x + width} ${y}v${height}`, `M${x} ${y + height}h${width}`, `M${x} ${y}v${height}`];
-  sides.forEach(([size, stroke], side) => !whole && parseFloat(size) && visible(stroke) && add(parent, "path", { d: edges[side], stroke, "stroke-width": size }));
+  const edges = [
+    `M${x} ${y}h${width}`,
+    `M${x + width} ${y}v${height}`,
+    `M${x} ${y + height}h${width}`,
+    `M${x} ${y}v${height}`,
+  ];
+  sides.forEach(
+    ([size, stroke], side) =>
+      !whole &&
+      parseFloat(size) &&
+      visible(stroke) &&
+      add(parent, "path", { d: edges[side], stroke, "stroke-width": size }),
+  );
 }
 
 function drawText(parent, node, place) {
@@ -39,12 +80,14 @@ function drawText(parent, node, place) {
     range.setEnd(node, index + segment.length);
     const [box, line] = [place(range), lines.at(-1)];
     if (!box.width) continue;
-    if (line && Math.abs(line.y - box.y) < box.height / 2) Object.assign(line, { text: line.text + segment, x: Math.min(line.x, box.x) });
+    if (line && Math.abs(line.y - box.y) < box.height / 2)
+      Object.assign(line, { text: line.text + segment, x: Math.min(line.x, box.x) });
     else lines.push({ ...box, text: segment });
   }
   for (const { x, y, height, text } of lines) {
     const look = { ...pick(style, FONT), fill: pick(style, ["color"]).color, style: "white-space:pre" };
-    add(parent, "text", { x, y: y + height / 2 + 0.33 * parseFloat(style.fontSize), ...look }).textContent = style.textTransform === "uppercase" ? text.toUpperCase() : text;
+    add(parent, "text", { x, y: y + height / 2 + 0.33 * parseFloat(style.fontSize), ...look }).textContent =
+      style.textTransform === "uppercase" ? text.toUpperCase() : text;
   }
 }
 
@@ -53,19 +96,31 @@ function drawSvg(parent, original, box) {
   const copies = [copy, ...copy.querySelectorAll("*")];
   [original, ...original.querySelectorAll("*")].forEach((element, index) => {
     copies[index].removeAttribute("style");
-    for (const [name, value] of Object.entries(pick(getComputedStyle(element), PAINT))) copies[index].setAttribute(name, value);
+    for (const [name, value] of Object.entries(pick(getComputedStyle(element), PAINT)))
+      copies[index].setAttribute(name, value);
   });
-  if (!copy.hasAttribute("viewBox")) copy.setAttribute("viewBox", `0 0 ${original.clientWidth} ${original.clientHeight}`);
+  if (!copy.hasAttribute("viewBox"))
+    copy.setAttribute("viewBox", `0 0 ${original.clientWidth} ${original.clientHeight}`);
   for (const [name, value] of Object.entries({ ...box, overflow: "visible" })) copy.setAttribute(name, value);
   parent.append(copy);
 }
 
 // Enlarged here, since other programs would blur a picture of one pixel a cell.
 function drawPicture(parent, source, box) {
-  const factor = source.tagName === "CANVAS" ? (size, shown) => size * Math.ceil((2 * shown) / size) : (_, shown) => 2 * shown;
-  const canvas = Object.assign(document.createElement("canvas"), { width: factor(source.width, box.width), height: factor(source.height, box.height) });
-  Object.assign(canvas.getContext("2d"), { imageSmoothingEnabled: getComputedStyle(source).imageRendering !== "pixelated" }).drawImage(source, 0, 0, canvas.width, canvas.height);
-  add(parent, "image", { ...box, preserveAspectRatio: "none" }).setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", canvas.toDataURL());
+  const factor =
+    source.tagName === "CANVAS" ? (size, shown) => size * Math.ceil((2 * shown) / size) : (_, shown) => 2 * shown;
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: factor(source.width, box.width),
+    height: factor(source.height, box.height),
+  });
+  Object.assign(canvas.getContext("2d"), {
+    imageSmoothingEnabled: getComputedStyle(source).imageRendering !== "pixelated",
+  }).drawImage(source, 0, 0, canvas.width, canvas.height);
+  add(parent, "image", { ...box, preserveAspectRatio: "none" }).setAttributeNS(
+    "http://www.w3.org/1999/xlink",
+    "xlink:href",
+    canvas.toDataURL(),
+  );
 }
 
 function draw(parent, node, place) {
@@ -78,18 +133,31 @@ function draw(parent, node, place) {
   if (node.matches("canvas, img")) return box.width && drawPicture(group, node, box);
   if (node.matches("input, select, textarea")) {
     const look = { ...pick(style, FONT), fill: style.color };
-    add(group, "text", { x: box.x + parseFloat(style.paddingLeft), y: box.y + box.height / 2 + 5, ...look }).textContent = node.value;
+    add(group, "text", {
+      x: box.x + parseFloat(style.paddingLeft),
+      y: box.y + box.height / 2 + 5,
+      ...look,
+    }).textContent = node.value;
   } else node.childNodes.forEach((child) => draw(group, child, place));
 }
 
 /** The page's fonts that `svg` uses, so that a PNG keeps the layout. Chinese comes from the system's fonts. */
 async function fontRules(svg) {
-  const faceNames = (text) => text.getAttribute("font-family").split(", ").map((family) => `${family} ${text.getAttribute("font-style")}`);
+  const faceNames = (text) =>
+    text
+      .getAttribute("font-family")
+      .split(", ")
+      .map((family) => `${family} ${text.getAttribute("font-style")}`);
   const used = new Set([...svg.querySelectorAll("text")].flatMap(faceNames));
-  const faces = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).filter((rule) => rule instanceof CSSFontFaceRule && used.has(`${rule.style.fontFamily} ${rule.style.fontStyle}`));
+  const faces = [...document.styleSheets]
+    .flatMap((sheet) => [...sheet.cssRules])
+    .filter((rule) => rule instanceof CSSFontFaceRule && used.has(`${rule.style.fontFamily} ${rule.style.fontStyle}`));
   const inline = async (rule) => {
     const [whole, address] = /url\("(.+?)"\)/.exec(rule.cssText);
-    const [reader, font] = [new FileReader(), await (await fetch(new URL(address, rule.parentStyleSheet.href ?? location.href))).blob()];
+    const [reader, font] = [
+      new FileReader(),
+      await (await fetch(new URL(address, rule.parentStyleSheet.href ?? location.href))).blob(),
+    ];
     await new Promise((onload) => Object.assign(reader, { onload }).readAsDataURL(font));
     return rule.cssText.replace(whole, `url("${reader.result}")`);
   };

@@ -21,7 +21,10 @@ export class Tensor {
   at(index, ...rest) {
     if (this.shape.length === 1) return this.data[index];
     const size = this.data.length / this.length;
-    const part = (this.#parts[index] ??= new Tensor(this.data.subarray(index * size, (index + 1) * size), this.shape.slice(1)));
+    const part = (this.#parts[index] ??= new Tensor(
+      this.data.subarray(index * size, (index + 1) * size),
+      this.shape.slice(1),
+    ));
     return rest.length ? part.at(...rest) : part;
   }
 
@@ -35,7 +38,10 @@ export class Tensor {
 
   /** The largest finite size of any number, for a colour scale or an axis. */
   get extent() {
-    return (this.largest ??= this.data.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0));
+    return (this.largest ??= this.data.reduce(
+      (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
+      0,
+    ));
   }
 }
 

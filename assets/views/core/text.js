@@ -6,7 +6,8 @@ import { ROOT, to } from "./url.js";
 const catalogues = {};
 let catalogue;
 
-export const fetchText = (language) => (catalogues[language] ??= fetch(`${ROOT}glass/text/${language}.json`).then((reply) => reply.json()));
+export const fetchText = (language) =>
+  (catalogues[language] ??= fetch(`${ROOT}glass/text/${language}.json`).then((reply) => reply.json()));
 
 export async function useLanguage(language) {
   catalogue = await fetchText(language);
@@ -57,7 +58,11 @@ function parse(template, values) {
   const kind = match.slice(1).findIndex((group) => group !== undefined);
   const inner = TAGS[kind] === "bdi.token" ? fill(match[3], values) : parse(match[kind + 1], values);
   const node = TAGS[kind] ? h(TAGS[kind], inner) : linked(match[7], inner);
-  return [fill(template.slice(0, match.index), values), node, ...parse(template.slice(match.index + match[0].length), values)];
+  return [
+    fill(template.slice(0, match.index), values),
+    node,
+    ...parse(template.slice(match.index + match[0].length), values),
+  ];
 }
 
 function linked(target, inner) {
@@ -70,7 +75,8 @@ function linked(target, inner) {
 /** **bold**, *variable*, `token`, d~k~, x^2^, [word](#term), [words](/lesson), [query](q). */
 export const rich = (key, values = {}) => parse(entry(key), values);
 
-const strip = (node) => (node.tag ? (node.tag === "sub" ? "_" : node.tag === "sup" ? "^" : "") + node.children.map(strip).join("") : node);
+const strip = (node) =>
+  node.tag ? (node.tag === "sub" ? "_" : node.tag === "sup" ? "^" : "") + node.children.map(strip).join("") : node;
 
 /** The same without markup, for attributes, SVG and charts. */
 export const plain = (key, values) => rich(key, values).map(strip).join("");

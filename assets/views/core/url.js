@@ -2,7 +2,18 @@
 
 export const ROOT = new URL("../../..", import.meta.url).pathname;
 /** What follows the learner from lesson to lesson. */
-export const SHARED = ["text", "lang", "present", "mask", "scale", "positions", "residual", "norm", "feed_forward", "off"];
+export const SHARED = [
+  "text",
+  "lang",
+  "present",
+  "mask",
+  "scale",
+  "positions",
+  "residual",
+  "norm",
+  "feed_forward",
+  "off",
+];
 
 const listeners = new Set();
 const unwritten = new Map(); // Browsers limit how often the URL may change, and a slider moves faster than that.
@@ -10,11 +21,13 @@ let timer;
 
 export const onChange = (listener) => listeners.add(listener);
 
-export const get = (name) => (unwritten.has(name) ? unwritten.get(name) : new URLSearchParams(location.search).get(name));
+export const get = (name) =>
+  unwritten.has(name) ? unwritten.get(name) : new URLSearchParams(location.search).get(name);
 
 export function current() {
   const url = new URL(location.href);
-  for (const [name, value] of unwritten) value === null ? url.searchParams.delete(name) : url.searchParams.set(name, value);
+  for (const [name, value] of unwritten)
+    value === null ? url.searchParams.delete(name) : url.searchParams.set(name, value);
   return url;
 }
 

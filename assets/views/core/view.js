@@ -42,10 +42,13 @@ export class View {
     return value ?? fallback;
   }
 
-  option = (name, options, fallback = options[0]) => this.read(name, fallback, (typed) => options.find((option) => String(option) === typed));
+  option = (name, options, fallback = options[0]) =>
+    this.read(name, fallback, (typed) => options.find((option) => String(option) === typed));
   flag = (name, fallback) => this.option(name, [true, false], fallback);
-  number = (name, low, high, fallback) => this.read(name, fallback, (typed) => (typed && +typed >= low && +typed <= high ? +typed : undefined));
-  index = (name, count, fallback = 0) => this.read(name, fallback, (typed) => (/^\d+$/.test(typed) && +typed < count ? +typed : undefined));
+  number = (name, low, high, fallback) =>
+    this.read(name, fallback, (typed) => (typed && +typed >= low && +typed <= high ? +typed : undefined));
+  index = (name, count, fallback = 0) =>
+    this.read(name, fallback, (typed) => (/^\d+$/.test(typed) && +typed < count ? +typed : undefined));
 
   update(changes) {
     if (Object.entries(changes).every(([name, value]) => this.local[name] === value)) return;

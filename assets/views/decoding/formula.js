@@ -8,8 +8,19 @@ export default function (view) {
   const { labels, logits, written } = writing.candidates;
   const step = view.index("step", labels.length, opening);
   const [place, best] = [written.at(step), logits.at(step, 0)];
-  const values = { step: step + 1, token: labels[step][place], logit: logits.at(step, place), best, chance: writing.chances.at(step, place) };
+  const values = {
+    step: step + 1,
+    token: labels[step][place],
+    logit: logits.at(step, place),
+    best,
+    chance: writing.chances.at(step, place),
+  };
   for (const name of ["tempered", "total", "kept"]) values[name] = writing[name].at(step);
   const sum = { ...values, best: best < 0 ? `(${number(best)})` : number(best), temperature: temperature || 1 };
-  return h("div.stack", h("p", view.t("logit", values)), h("p.maths.well", view.t("sum", sum)), h("p", view.t(temperature ? "sampled" : "greedy", values)));
+  return h(
+    "div.stack",
+    h("p", view.t("logit", values)),
+    h("p.maths.well", view.t("sum", sum)),
+    h("p", view.t(temperature ? "sampled" : "greedy", values)),
+  );
 }

@@ -47,24 +47,53 @@ function products(view, width) {
   const ends = lines.map(({ points }) => points.at(-1));
   const x = linearAxis(Math.max(4, ...ends.map(([step]) => step)), { title: view.plain("written") });
   const depth = linearAxis(Math.max(4, ...ends.map(([, power]) => -power)), { whole: true });
-  const y = { low: -depth.high, high: 0, ticks: depth.ticks.map((tick) => -tick), format: (power) => (power ? powerOfTen(power) : "100%") };
+  const y = {
+    low: -depth.high,
+    high: 0,
+    ticks: depth.ticks.map((tick) => -tick),
+    format: (power) => (power ? powerOfTen(power) : "100%"),
+  };
   return h("div", h("h3", view.t("so_far")), curves({ lines, x, y, width, height: 250, label: view.plain("so_far") }));
 }
 
 function orders(view) {
   const { orders, order, reordered } = view.data;
   const button = (name) =>
-    h("button", { "aria-pressed": Boolean(reordered) && name === order, onclick: () => view.ask({ order: name, target: null }) }, plain(`positions.reorder.${name}`));
-  return orders.length > 0 && h("div.control", { role: "group", "aria-label": view.plain("or") }, h("span.name", view.t("or")), h("div.segments", orders.map(button)));
+    h(
+      "button",
+      { "aria-pressed": Boolean(reordered) && name === order, onclick: () => view.ask({ order: name, target: null }) },
+      plain(`positions.reorder.${name}`),
+    );
+  return (
+    orders.length > 0 &&
+    h(
+      "div.control",
+      { role: "group", "aria-label": view.plain("or") },
+      h("span.name", view.t("or")),
+      h("div.segments", orders.map(button)),
+    )
+  );
 }
 
 export default function (view) {
   const { refusal, language } = view.data;
-  const target = field(view, { name: "target", label: view.t("target"), value: "", placeholder: view.plain(`placeholder.${language}`) });
+  const target = field(view, {
+    name: "target",
+    label: view.t("target"),
+    value: "",
+    placeholder: view.plain(`placeholder.${language}`),
+  });
   return [
     h("div.controls", target, orders(view)),
     refusal && h("p.problem", { role: "alert" }, say(refusal)),
-    h("div.split", h("div.stack.grow", present(view).map((whose) => scored(view, whose))), products(view, Math.min(view.width, CHART_WIDTH))),
+    h(
+      "div.split",
+      h(
+        "div.stack.grow",
+        present(view).map((whose) => scored(view, whose)),
+      ),
+      products(view, Math.min(view.width, CHART_WIDTH)),
+    ),
     h("p.small.muted", view.t("note")),
   ];
 }

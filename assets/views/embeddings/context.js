@@ -9,20 +9,38 @@ import { bars } from "../parts/tokens.js";
 
 await style(import.meta.url);
 
-const ORIGINS = { embedding: "model", per_token: "built", window: "built", input: "model", attention: "model", encoder: "model" };
+const ORIGINS = {
+  embedding: "model",
+  per_token: "built",
+  window: "built",
+  input: "model",
+  attention: "model",
+  encoder: "model",
+};
 const SAME = 0.99999;
 
 const radiusOf = (view) => view.option("radius", view.data.radii);
 
 function steps(view) {
   const { mixed } = view.data;
-  return mixed ? Object.entries(ORIGINS).map(([name, origin]) => ({ name, origin, ...mixed[name === "window" ? name + radiusOf(view) : name] })) : [];
+  return mixed
+    ? Object.entries(ORIGINS).map(([name, origin]) => ({
+        name,
+        origin,
+        ...mixed[name === "window" ? name + radiusOf(view) : name],
+      }))
+    : [];
 }
 
 function sentence(view) {
   const { labels, pair } = view.data;
   const inWindow = (index) => pair.some((position) => Math.abs(index - position) <= radiusOf(view));
-  const chip = (label, index) => h("span.chip", { class: classes({ chosen: pair.includes(index), faded: !inWindow(index) }) }, h("bdi", { dir: "ltr" }, label));
+  const chip = (label, index) =>
+    h(
+      "span.chip",
+      { class: classes({ chosen: pair.includes(index), faded: !inWindow(index) }) },
+      h("bdi", { dir: "ltr" }, label),
+    );
   return h("div.chips.scroll", { tabindex: 0 }, labels.map(chip));
 }
 
@@ -37,8 +55,13 @@ function stepRow(view, { name, origin, vectors, cosine }) {
       h("span.origin", { class: origin }, view.t(`origins.${origin}`)),
       h("div.small.muted", view.t(`mixers.${name}.does`, { radius: radiusOf(view), layers: view.data.layers })),
     ),
-    h("div.pair", vectors.map((values) => vector(view, { id: name, values, max: vectors.extent, height: 17 }))),
-    bars([{ label: "", value: cosine, text, colour: cosine > SAME ? "muted" : "accent" }], { min: steps(view).some((step) => step.cosine < 0) ? -1 : 0 }),
+    h(
+      "div.pair",
+      vectors.map((values) => vector(view, { id: name, values, max: vectors.extent, height: 17 })),
+    ),
+    bars([{ label: "", value: cosine, text, colour: cosine > SAME ? "muted" : "accent" }], {
+      min: steps(view).some((step) => step.cosine < 0) ? -1 : 0,
+    }),
   );
 }
 
@@ -46,20 +69,41 @@ export default function (view) {
   const { example, examples, radii, mixed, switches } = view.data;
   const controls = h(
     "div.controls",
-    choice(view, { name: "example", label: view.plain("sentence"), options: [...Object.entries(examples), ["own", view.t("own")]], value: example, server: true }),
-    choice(view, { name: "radius", label: view.plain("radius"), options: radii.map((radius) => [radius, `±${radius}`]) }),
+    choice(view, {
+      name: "example",
+      label: view.plain("sentence"),
+      options: [...Object.entries(examples), ["own", view.t("own")]],
+      value: example,
+      server: true,
+    }),
+    choice(view, {
+      name: "radius",
+      label: view.plain("radius"),
+      options: radii.map((radius) => [radius, `±${radius}`]),
+    }),
   );
   if (!mixed) return [controls, h("p.well", view.t("no_repeat"))];
   const damaged = switches.heads_off.length || ["residual", "norm", "feed_forward"].some((part) => !switches[part]);
   return [
     controls,
     sentence(view),
-    h("div.mixers", h("div.mixer.heading", ["step", "vectors", "cosine"].map((name) => h("h3", view.t(name)))), steps(view).map((step) => stepRow(view, step))),
+    h(
+      "div.mixers",
+      h(
+        "div.mixer.heading",
+        ["step", "vectors", "cosine"].map((name) => h("h3", view.t(name))),
+      ),
+      steps(view).map((step) => stepRow(view, step)),
+    ),
     h("p.small", view.t(!switches.positions ? "no_positions" : damaged ? "extreme" : "note")),
   ];
 }
 
 export function table(view) {
-  const row = ({ name, origin, cosine }) => [view.plain(`mixers.${name}.name`), view.plain(`origins.${origin}`), cosine];
+  const row = ({ name, origin, cosine }) => [
+    view.plain(`mixers.${name}.name`),
+    view.plain(`origins.${origin}`),
+    cosine,
+  ];
   return { columns: entry("embeddings.context.columns"), rows: steps(view).map(row) };
 }

@@ -27,18 +27,31 @@ export default function (view) {
       vector(view, { values: rows.at(token, index), max, height: factor ? 28 : 18 }),
     );
   };
-  const skipped = (count) => h("div.lookup-row.skipped", count > 0 && [cells("⋮", ""), h("span.factor", "⋮"), cells("", view.t("skipped", { count }))]);
+  const skipped = (count) =>
+    h(
+      "div.lookup-row.skipped",
+      count > 0 && [cells("⋮", ""), h("span.factor", "⋮"), cells("", view.t("skipped", { count }))],
+    );
   const onclick = () => view.local.dimension !== undefined && view.set({ column: view.local.dimension });
   return [
     picker(view, { under: (index) => ids[index] }),
     h(
       "div.lookup",
       { onclick },
-      h("div.lookup-row.heading", cells(view.t("id"), plain("shell.token"), view.t("one_hot"), "", view.t("matrix", { size, d_model }))),
+      h(
+        "div.lookup-row.heading",
+        cells(view.t("id"), plain("shell.token"), view.t("one_hot"), "", view.t("matrix", { size, d_model })),
+      ),
       skipped(shown.at(0)),
       shown.map(row),
       skipped(size - 1 - shown.at(shown.length - 1)),
-      h("div.lookup-row.total", cells("", ""), h("strong", view.t("sum")), h("span", "="), vector(view, { values: product.at(token), max, height: 36 })),
+      h(
+        "div.lookup-row.total",
+        cells("", ""),
+        h("strong", view.t("sum")),
+        h("span", "="),
+        vector(view, { values: product.at(token), max, height: 36 }),
+      ),
     ),
     h(
       "div.row",
@@ -53,7 +66,15 @@ export function table(view) {
   const { d_model, nearby, nearby_labels: names, rows, product } = view.data;
   const token = pickedToken(view);
   return {
-    columns: [plain("shell.dimension"), ...nearby.at(token).map((id, index) => view.plain("row", { id, token: names[token][index] })), view.plain("sum")],
-    rows: range(d_model).map((column) => [column, ...rows.at(token).map((row) => row.at(column)), product.at(token, column)]),
+    columns: [
+      plain("shell.dimension"),
+      ...nearby.at(token).map((id, index) => view.plain("row", { id, token: names[token][index] })),
+      view.plain("sum"),
+    ],
+    rows: range(d_model).map((column) => [
+      column,
+      ...rows.at(token).map((row) => row.at(column)),
+      product.at(token, column),
+    ]),
   };
 }

@@ -11,7 +11,12 @@ const SHAPES = [
   (x, y, r) => `M${x - r} ${y}h${2 * r}M${x} ${y - r}v${2 * r}`,
 ];
 
-export const marker = (kind) => h("svg.token-map", { width: 12, height: 12, "aria-hidden": true }, h(`path.kind-${kind}`, { d: SHAPES[kind](6, 6, 4) }));
+export const marker = (kind) =>
+  h(
+    "svg.token-map",
+    { width: 12, height: 12, "aria-hidden": true },
+    h(`path.kind-${kind}`, { d: SHAPES[kind](6, 6, 4) }),
+  );
 
 /** Pixel positions for a tensor (n, 2), with one scale for both axes so that distances are not bent further. */
 export function fit(points, width, height) {
@@ -26,10 +31,14 @@ export function fit(points, width, height) {
 export function specks(places, kinds) {
   const paths = SHAPES.map(() => "");
   places.forEach(([x, y], id) => (paths[kinds.at(id)] += SHAPES[kinds.at(id)](x, y, 1)));
-  return h("g.specks", paths.map((d, kind) => h(`path.kind-${kind}`, { d })));
+  return h(
+    "g.specks",
+    paths.map((d, kind) => h(`path.kind-${kind}`, { d })),
+  );
 }
 
-const overlaps = (one, other) => one.x < other.x + other.wide && other.x < one.x + one.wide && Math.abs(one.y - other.y) < LINE - 2;
+const overlaps = (one, other) =>
+  one.x < other.x + other.wide && other.x < one.x + one.wide && Math.abs(one.y - other.y) < LINE - 2;
 
 /** Gives each token's label the closest free spot beside its point. */
 function placeLabels(tokens, width, height) {
@@ -37,9 +46,12 @@ function placeLabels(tokens, width, height) {
   const shifts = range(17).map((step) => Math.ceil(step / 2) * (step % 2 ? -LINE : LINE));
   return tokens.map(({ label, at: [x, y] }, index) => {
     const wide = textWidth(label, index ? 14 : 17) + 2;
-    const bothSides = (shift, gap) => [x + gap, x - gap - wide].map((left) => ({ x: left, y: y + shift, wide, far: Math.abs(shift) + gap }));
+    const bothSides = (shift, gap) =>
+      [x + gap, x - gap - wide].map((left) => ({ x: left, y: y + shift, wide, far: Math.abs(shift) + gap }));
     const spots = shifts.flatMap((shift) => [8, 44].flatMap((gap) => bothSides(shift, gap)));
-    const inside = spots.filter((spot) => spot.x > 2 && spot.x + wide < width - 2 && spot.y > 8 && spot.y < height - 8).sort((one, other) => one.far - other.far);
+    const inside = spots
+      .filter((spot) => spot.x > 2 && spot.x + wide < width - 2 && spot.y > 8 && spot.y < height - 8)
+      .sort((one, other) => one.far - other.far);
     taken.push(inside.find((spot) => !taken.some((other) => overlaps(spot, other))) ?? spots[0]);
     return taken.at(-1);
   });

@@ -21,17 +21,33 @@ const wholeMap = (view) => view.option("map", MAPS) === "all";
 function neighbourhood(view) {
   const { found, ids, size, vocabulary } = view.data;
   const fallback = typedWord(view)?.ids[0] ?? ids[pickedToken(view)];
-  const all = view.memo("all", [], () => new Map(found.flatMap((batch) => batch.ids.map((row, index) => [row.at(0), { batch, index }]))));
+  const all = view.memo(
+    "all",
+    [],
+    () => new Map(found.flatMap((batch) => batch.ids.map((row, index) => [row.at(0), { batch, index }]))),
+  );
   view.local.centre = [view.index("near", size, fallback), view.local.centre, fallback].find((id) => all.has(id));
   const { batch, index } = all.get(view.local.centre);
-  const tokens = batch.ids.at(index).map((id, rank) => ({ id, label: vocabulary.labels[id], kind: vocabulary.kinds.at(id), cosine: batch.cosines.at(index, rank) }));
+  const tokens = batch.ids
+    .at(index)
+    .map((id, rank) => ({
+      id,
+      label: vocabulary.labels[id],
+      kind: vocabulary.kinds.at(id),
+      cosine: batch.cosines.at(index, rank),
+    }));
   return { tokens, points: batch.points.at(index), kept: wholeMap(view) ? vocabulary.kept : batch.kept.at(index) };
 }
 
 const walkTo = (view) => (near) => view.ask({ near });
 
 function lists(view, [centre, ...neighbours]) {
-  const bar = ({ id, label, kind, cosine }) => ({ label, value: cosine, colour: COLOURS[kind], onpick: () => walkTo(view)(id) });
+  const bar = ({ id, label, kind, cosine }) => ({
+    label,
+    value: cosine,
+    colour: COLOURS[kind],
+    onpick: () => walkTo(view)(id),
+  });
   const list = (name, kind) =>
     h(
       "div.stack",
@@ -68,16 +84,31 @@ export default function (view) {
   return [
     h(
       "div.controls",
-      field(view, { name: "word", label: view.plain("word"), value: "", placeholder: view.plain("placeholder"), also: { near: null } }),
+      field(view, {
+        name: "word",
+        label: view.plain("word"),
+        value: "",
+        placeholder: view.plain("placeholder"),
+        also: { near: null },
+      }),
       word?.ids.length > 1 && pieces(view, word, centre),
-      choice(view, { name: "map", label: view.plain("map"), options: MAPS.map((name) => [name, view.t(`maps.${name}`)]) }),
+      choice(view, {
+        name: "map",
+        label: view.plain("map"),
+        options: MAPS.map((name) => [name, view.t(`maps.${name}`)]),
+      }),
     ),
     problem && view.read("word", "") && h("p.problem", { role: "alert" }, say(problem)),
     picker(view, ids[pickedToken(view)] === centre ? {} : { chosen: null }),
     h(
       "div.split",
       h("div.grow", lists(view, near.tokens)),
-      h("div.stack", { style: { width: `${width}px`, gap: "4px" } }, map(view, near, width), h("p.small.muted", view.t("kept", { d_model, kept: near.kept }))),
+      h(
+        "div.stack",
+        { style: { width: `${width}px`, gap: "4px" } },
+        map(view, near, width),
+        h("p.small.muted", view.t("kept", { d_model, kept: near.kept })),
+      ),
     ),
   ];
 }
@@ -87,6 +118,12 @@ export function table(view) {
   const point = (id, index) => (wholeMap(view) ? view.data.vocabulary.points.at(id) : points.at(index));
   return {
     columns: entry("embeddings.neighbours.columns"),
-    rows: tokens.map(({ id, label, kind, cosine }, index) => [label, id, view.plain(`kinds.${view.data.kinds[kind]}`), cosine, ...point(id, index)]),
+    rows: tokens.map(({ id, label, kind, cosine }, index) => [
+      label,
+      id,
+      view.plain(`kinds.${view.data.kinds[kind]}`),
+      cosine,
+      ...point(id, index),
+    ]),
   };
 }

@@ -4,4 +4,9 @@ import { chips } from "../parts/tokens.js";
 
 export const pickedToken = (view) => view.index("token", view.data.labels.length, view.data.opening);
 
-export const picker = (view, options) => chips(view.data.labels, { chosen: pickedToken(view), onpick: (token) => view.set({ token, near: null, word: null }), ...options });
+export const picker = (view, options) =>
+  chips(view.data.labels, {
+    chosen: pickedToken(view),
+    onpick: (token) => view.set({ token, near: null, word: null }),
+    ...options,
+  });

@@ -14,7 +14,15 @@ export default function (view) {
   return h(
     "div.stack",
     h("div.controls", slider(view, { name: "column", label: view.plain("column"), max: d_model - 1, value: 0 })),
-    h("p.maths", view.t("sum", { column, d_model, terms: terms.slice(Math.max(0, own - 1), own + 2).join(" + "), result: scaled.at(token, column) })),
+    h(
+      "p.maths",
+      view.t("sum", {
+        column,
+        d_model,
+        terms: terms.slice(Math.max(0, own - 1), own + 2).join(" + "),
+        result: scaled.at(token, column),
+      }),
+    ),
     h("p", view.t("note", { column, token: labels[token], id: ids[token] })),
   );
 }

@@ -8,8 +8,16 @@ import { matrixTable } from "../parts/matrix.js";
 const headsOf =
   (group) =>
   ({ site, weights, habits }, layer) =>
-    habits.map((habit, number) => ({ id: `${site}.${number}`, group, layer, number, habit, thumbnail: weights.at(number) }));
-const allHeads = (view) => view.memo("heads", [], () => view.data.groups.flatMap((group) => group.layers.flatMap(headsOf(group))));
+    habits.map((habit, number) => ({
+      id: `${site}.${number}`,
+      group,
+      layer,
+      number,
+      habit,
+      thumbnail: weights.at(number),
+    }));
+const allHeads = (view) =>
+  view.memo("heads", [], () => view.data.groups.flatMap((group) => group.layers.flatMap(headsOf(group))));
 const locked = (view) => lockedHead(view, allHeads(view), view.data.opening);
 
 export default function (view) {
@@ -18,7 +26,12 @@ export default function (view) {
   const below = h(
     "div.row",
     h("div.controls", headSwitch(view, { chosen, off, parameter: "off" })),
-    h("p.small.probability", view.t("probability"), " ", h("strong.number", percent(normal, 1), changed && [" → ", h("span.off", percent(probability, 1))])),
+    h(
+      "p.small.probability",
+      view.t("probability"),
+      " ",
+      h("strong.number", percent(normal, 1), changed && [" → ", h("span.off", percent(probability, 1))]),
+    ),
   );
   return headGrid(view, {
     heads: allHeads(view),

@@ -11,7 +11,12 @@ export function answers(options, { chosen, right, onpick }) {
   const known = right != null;
   const answer = ([value, label]) => {
     const [isRight, isWrong] = [known && value === right, known && value === chosen && value !== right];
-    const props = { class: classes({ right: isRight, wrong: isWrong }), "aria-pressed": value === chosen, "aria-disabled": known, onclick: () => known || onpick(value) };
+    const props = {
+      class: classes({ right: isRight, wrong: isWrong }),
+      "aria-pressed": value === chosen,
+      "aria-disabled": known,
+      onclick: () => known || onpick(value),
+    };
     return h("button.answer", props, isRight ? icon("check") : isWrong && icon("close"), h("bdi", label));
   };
   return h("div.answers", options.map(answer));

@@ -12,6 +12,17 @@ export default function (view) {
   // With the language and the sentence spelled out, the address shows the same to whoever opens it.
   opening.splice(0).forEach(([name, value]) => queueMicrotask(() => get(name) ?? set({ [name]: value })));
   const at = lessons.findIndex(({ name }) => name === current);
-  const neighbour = (rel, lesson) => lesson && h("a.card", { ...to(lesson.path), rel, "data-path": lesson.path }, h("h3", view.t(rel), " · ", plain(`${lesson.name}.name`)), rich(`${lesson.name}.title`));
-  return h("footer.stack", h("div.onward", neighbour("prev", lessons[at - 1]), neighbour("next", lessons[at + 1])), h("p.small.muted", rich("shell.about")));
+  const neighbour = (rel, lesson) =>
+    lesson &&
+    h(
+      "a.card",
+      { ...to(lesson.path), rel, "data-path": lesson.path },
+      h("h3", view.t(rel), " · ", plain(`${lesson.name}.name`)),
+      rich(`${lesson.name}.title`),
+    );
+  return h(
+    "footer.stack",
+    h("div.onward", neighbour("prev", lessons[at - 1]), neighbour("next", lessons[at + 1])),
+    h("p.small.muted", rich("shell.about")),
+  );
 }

@@ -1,4 +1,10 @@
 import { h } from "../core/dom.js";
 import { rich } from "../core/text.js";
 
-export default (view) => h("section.card.prose.slide.mistake", h("h3.off", rich("shell.mistake")), h("h2", view.t("claim", view.data)), h("p", view.t("truth", view.data)));
+export default (view) =>
+  h(
+    "section.card.prose.slide.mistake",
+    h("h3.off", rich("shell.mistake")),
+    h("h2", view.t("claim", view.data)),
+    h("p", view.t("truth", view.data)),
+  );

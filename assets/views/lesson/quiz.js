@@ -6,14 +6,22 @@ import { answers } from "./answers.js";
 
 const spelled = (answer) => (Array.isArray(answer) ? plain(...answer) : String(answer));
 // An order that holds still between redraws and says nothing about which answer is right.
-const scramble = (text) => [...text].reduce((hash, character) => Math.imul(hash ^ character.codePointAt(0), 0x9e3779b1) >>> 3, 7);
+const scramble = (text) =>
+  [...text].reduce((hash, character) => Math.imul(hash ^ character.codePointAt(0), 0x9e3779b1) >>> 3, 7);
 
 export default function (view) {
   const reveals = [];
   const ask = ({ key, right, wrong, values }, index) => {
     const identity = JSON.stringify([key, values]); // A new sentence asks anew.
     const chosen = view.local[identity];
-    const options = [...new Map([...wrong, right].map((answer) => [spelled(answer), Number.isInteger(answer) ? answer.toLocaleString("en") : say(answer)]))].sort(([one], [other]) => scramble(key + one) - scramble(key + other));
+    const options = [
+      ...new Map(
+        [...wrong, right].map((answer) => [
+          spelled(answer),
+          Number.isInteger(answer) ? answer.toLocaleString("en") : say(answer),
+        ]),
+      ),
+    ].sort(([one], [other]) => scramble(key + one) - scramble(key + other));
     const onpick = (answer) => view.update({ [identity]: answer });
     if (chosen === undefined) reveals.push(() => onpick(null));
     return h(

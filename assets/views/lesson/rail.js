@@ -27,8 +27,18 @@ function share(view) {
     show(content({ copied: true }));
   };
   const content = ({ copied, tooLong }) => [
-    tooLong ? h("p.problem", view.t("too_long")) : h("img.qr", { src: `${ROOT}glass/qr.svg?${new URLSearchParams({ link })}`, alt: view.plain("qr"), onerror: () => show(content({ tooLong: true })) }),
-    h("div.control", h("input.link", { type: "text", readonly: "", value: link.href, "aria-label": view.plain("link") }), h("button.button.primary", { onclick: copy }, view.t(copied ? "copied" : "copy"))),
+    tooLong
+      ? h("p.problem", view.t("too_long"))
+      : h("img.qr", {
+          src: `${ROOT}glass/qr.svg?${new URLSearchParams({ link })}`,
+          alt: view.plain("qr"),
+          onerror: () => show(content({ tooLong: true })),
+        }),
+    h(
+      "div.control",
+      h("input.link", { type: "text", readonly: "", value: link.href, "aria-label": view.plain("link") }),
+      h("button.button.primary", { onclick: copy }, view.t(copied ? "copied" : "copy")),
+    ),
     local && !view.data.classroom && h("p.small.muted.hint", view.t("local")),
   ];
   const show = dialog(view.plain("share"), content({}));
@@ -39,13 +49,36 @@ export default function (view) {
   const centre = (link) => link.closest("nav").scrollTo({ left: link.offsetLeft - 120 });
   const item = ({ name, path, part }, index) => [
     part !== lessons[index - 1]?.part && index > 0 && h("div.part", view.t(`parts.${part}`)),
-    h("a", { ...to(path), "aria-current": name === current && "page", effect: name === current && centre, deps: [current] }, h("span.place", index + 1), plain(`${name}.name`)),
+    h(
+      "a",
+      { ...to(path), "aria-current": name === current && "page", effect: name === current && centre, deps: [current] },
+      h("span.place", index + 1),
+      plain(`${name}.name`),
+    ),
   ];
-  const action = (name, onclick) => h("button.action", { onclick, "aria-label": view.plain(name) }, icon(name), h("span", view.t(name)));
-  const remote = (name, label, onclick) => h("button.tool", { "aria-label": plain(label), onclick }, name === "keys" ? "?" : icon(name));
+  const action = (name, onclick) =>
+    h("button.action", { onclick, "aria-label": view.plain(name) }, icon(name), h("span", view.t(name)));
+  const remote = (name, label, onclick) =>
+    h("button.tool", { "aria-label": plain(label), onclick }, name === "keys" ? "?" : icon(name));
   return [
-    h("div.rail", h("a.brand", to(""), logo, "Glassformer"), h("nav", { "aria-label": view.plain("lessons") }, lessons.map(item)), h("div.actions", action("present", () => present()), action("share", () => share(view)))),
+    h(
+      "div.rail",
+      h("a.brand", to(""), logo, "Glassformer"),
+      h("nav", { "aria-label": view.plain("lessons") }, lessons.map(item)),
+      h(
+        "div.actions",
+        action("present", () => present()),
+        action("share", () => share(view)),
+      ),
+    ),
     view.flag("present", false) &&
-      h("div.remote", remote("back", "shell.stepper.back", () => advance(-1)), remote("forward", "shell.stepper.forward", () => advance(1)), remote("share", "shell.rail.share", () => share(view)), remote("keys", "shell.keys.title", listKeys), remote("close", "shell.rail.leave", leave)),
+      h(
+        "div.remote",
+        remote("back", "shell.stepper.back", () => advance(-1)),
+        remote("forward", "shell.stepper.forward", () => advance(1)),
+        remote("share", "shell.rail.share", () => share(view)),
+        remote("keys", "shell.keys.title", listKeys),
+        remote("close", "shell.rail.leave", leave),
+      ),
   ];
 }

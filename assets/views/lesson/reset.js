@@ -7,10 +7,20 @@ import { current } from "../core/url.js";
 const KEPT = ["text", "lang", "present", "slide", "model", "sentence"];
 
 function reset(view) {
-  const typed = [...document.querySelectorAll("[data-control]:has([type=text], textarea)")].map((field) => field.dataset.control);
+  const typed = [...document.querySelectorAll("[data-control]:has([type=text], textarea)")].map(
+    (field) => field.dataset.control,
+  );
   const cleared = [...current().searchParams.keys()].filter((name) => ![...KEPT, ...typed].includes(name));
   view.ask(Object.fromEntries(cleared.map((name) => [name, null])));
 }
 
 export default (view) =>
-  h("div.reset", { style: { display: "flex" } }, h("button.tool", { title: view.plain("name"), "aria-label": view.plain("name"), onclick: () => reset(view) }, icon("reset")));
+  h(
+    "div.reset",
+    { style: { display: "flex" } },
+    h(
+      "button.tool",
+      { title: view.plain("name"), "aria-label": view.plain("name"), onclick: () => reset(view) },
+      icon("reset"),
+    ),
+  );

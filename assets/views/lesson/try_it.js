@@ -17,8 +17,28 @@ export default function (view) {
     "section.card.prose.slide.try",
     h("h3", rich("shell.try.title")),
     h("h2", view.t("ask", values)),
-    answers(options.map((option) => [option, view.t(`options.${option}`, values)]), { chosen: guess, right: answer, onpick: (option) => view.set({ guess: `${view.key}.${option}` }) }),
-    h("div", { role: "status" }, result && h("p.well.outcome", guessed && h("strong", rich(guess === answer ? "shell.try.right" : "shell.try.wrong"), " "), say(result))),
-    h("div.row", h("button.button", { class: !result && "primary", disabled: !result && !ready, onclick: run }, result ? rich("shell.try.again") : view.t("run", values)), !result && !ready && h("span.small.muted", rich("shell.try.first"))),
+    answers(
+      options.map((option) => [option, view.t(`options.${option}`, values)]),
+      { chosen: guess, right: answer, onpick: (option) => view.set({ guess: `${view.key}.${option}` }) },
+    ),
+    h(
+      "div",
+      { role: "status" },
+      result &&
+        h(
+          "p.well.outcome",
+          guessed && h("strong", rich(guess === answer ? "shell.try.right" : "shell.try.wrong"), " "),
+          say(result),
+        ),
+    ),
+    h(
+      "div.row",
+      h(
+        "button.button",
+        { class: !result && "primary", disabled: !result && !ready, onclick: run },
+        result ? rich("shell.try.again") : view.t("run", values),
+      ),
+      !result && !ready && h("span.small.muted", rich("shell.try.first")),
+    ),
   );
 }

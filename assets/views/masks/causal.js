@@ -17,9 +17,22 @@ const stateOf = ({ switches, multiplied }) => (multiplied ? "multiply" : switche
 
 function tensorsOf(layer, head) {
   const { multiplied } = layer;
-  if (!multiplied) return { scaled: head.scaled, mask: layer.mask, masked: head.masked, weights: head.weights, future: layer.future.at(head.number) };
+  if (!multiplied)
+    return {
+      scaled: head.scaled,
+      mask: layer.mask,
+      masked: head.masked,
+      weights: head.weights,
+      future: layer.future.at(head.number),
+    };
   const own = (name) => multiplied[name].at(head.number);
-  return { scaled: head.scaled, mask: multiplied.mask, masked: own("masked"), weights: own("weights"), future: own("future") };
+  return {
+    scaled: head.scaled,
+    mask: multiplied.mask,
+    masked: own("masked"),
+    weights: own("weights"),
+    future: own("future"),
+  };
 }
 
 const REGIONS = {
@@ -33,9 +46,16 @@ function panels(view, tensors, { step, row, column }) {
   const state = stateOf(view.data);
   const longest = Math.min(92, widest(labels));
   const gutter = longest + (view.narrow ? 9 : 29);
-  const room = Math.min(250 - 0.82 * longest, view.narrow ? (view.width - gutter) / 2 - 16 : (view.width - gutter) / 4 - 22);
+  const room = Math.min(
+    250 - 0.82 * longest,
+    view.narrow ? (view.width - gutter) / 2 - 16 : (view.width - gutter) / 4 - 22,
+  );
   const cell = cellSize(room, labels.length);
-  const signed = { scale: "signed", max: tensors.scaled.extent, digits: tensors.scaled.extent < 10 && cell >= 25 ? 1 : 0 };
+  const signed = {
+    scale: "signed",
+    max: tensors.scaled.extent,
+    digits: tensors.scaled.extent < 10 && cell >= 25 ? 1 : 0,
+  };
   const looks = { scaled: signed, mask: { scale: "signed", max: 4, digits: 0 }, masked: signed, weights: {} };
   const panel = ([name, look], index) => {
     const leads = index % (view.narrow ? 2 : 4) === 0;
@@ -60,7 +80,12 @@ function panels(view, tensors, { step, row, column }) {
       describe: describer(values, labels),
     });
     const caption = name === "mask" ? `mask_${state}` : name === "scaled" && !switches.scale ? "unscaled" : name;
-    return h("div.panel", { "data-panel": name }, picture, h("p", { style: { "padding-left": leads && `${gutter}px` } }, view.t(`panels.${caption}`)));
+    return h(
+      "div.panel",
+      { "data-panel": name },
+      picture,
+      h("p", { style: { "padding-left": leads && `${gutter}px` } }, view.t(`panels.${caption}`)),
+    );
   };
   return h("div.mask-panels", Object.entries(looks).map(panel));
 }
@@ -71,10 +96,26 @@ function rowStory(view, { weights, future }, row) {
   const last = row === labels.length - 1;
   const hidden = (key) => key > row && state === "on";
   const under = (key) => (hidden(key) ? view.t("hidden") : [key > row && "▸ ", percent(weights.at(row, key))]);
-  const values = { query: labels[row], answer: answers[row], share: future.at(row), peek: last ? 0 : weights.at(row, row + 1) };
+  const values = {
+    query: labels[row],
+    answer: answers[row],
+    share: future.at(row),
+    peek: last ? 0 : weights.at(row, row + 1),
+  };
   return verdict(
-    { leaking: state !== "on" && !last, amount: percent(future.at(row)), of: view.t("future"), says: view.t(`says.${last ? "last" : state}`, values) },
-    chips(labels, { chosen: row, colour: "q", faded: hidden, under, onpick: (at) => view.set({ step: at + 1, key: null }) }),
+    {
+      leaking: state !== "on" && !last,
+      amount: percent(future.at(row)),
+      of: view.t("future"),
+      says: view.t(`says.${last ? "last" : state}`, values),
+    },
+    chips(labels, {
+      chosen: row,
+      colour: "q",
+      faded: hidden,
+      under,
+      onpick: (at) => view.set({ step: at + 1, key: null }),
+    }),
   );
 }
 
@@ -83,7 +124,9 @@ export default function (view) {
   const count = layer.labels.length;
   const chosen = selection(view, layer);
   const tensors = tensorsOf(layer, chosen.head);
-  const over = STAGES.map((name) => hovered(view, name)).find((cell) => cell?.row < (chosen.step || count) && cell.column < count);
+  const over = STAGES.map((name) => hovered(view, name)).find(
+    (cell) => cell?.row < (chosen.step || count) && cell.column < count,
+  );
   const format = (step) => (step ? `${step} / ${count}` : view.plain("all"));
   const ways = ["add", "multiply"].map((way) => [way, view.t(way)]);
   return [
@@ -92,7 +135,11 @@ export default function (view) {
       maskSwitch(view, layer.switches.mask),
       headPicker(view, layer),
       stepper(view, { count: count + 1, format, milliseconds: 1200 }),
-      h("div", { style: { visibility: layer.switches.mask ? null : "hidden" } }, choice(view, { name: "how", options: ways, server: true })),
+      h(
+        "div",
+        { style: { visibility: layer.switches.mask ? null : "hidden" } },
+        choice(view, { name: "how", options: ways, server: true }),
+      ),
     ),
     panels(view, tensors, { ...chosen, column: chosen.picked, ...over }),
     rowStory(view, tensors, over?.row ?? chosen.row),
@@ -102,6 +149,7 @@ export default function (view) {
 export function table(view) {
   const { labels } = view.data;
   const tensors = tensorsOf(view.data, selection(view, view.data).head);
-  const stage = (name) => matrixTable(tensors[name], labels, labels).rows.map((row) => [view.plain(`stages.${name}`), ...row]);
+  const stage = (name) =>
+    matrixTable(tensors[name], labels, labels).rows.map((row) => [view.plain(`stages.${name}`), ...row]);
   return { columns: [view.plain("stage"), plain("shell.axes.corner"), ...labels], rows: STAGES.flatMap(stage) };
 }

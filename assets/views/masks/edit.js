@@ -26,7 +26,11 @@ function column(view, at, first) {
   const state = { class: classes({ earlier: at < position, moved: moved > 0 }) };
   const height = `${2 + TALLEST_PILLAR * (1 + Math.log10(moved) / DECADES)}px`;
   const text = (label) => h("bdi", { dir: "ltr" }, label);
-  const props = { class: classes({ chosen: at === position }), "aria-pressed": at === position, onclick: () => view.ask({ edit: at }) };
+  const props = {
+    class: classes({ chosen: at === position }),
+    "aria-pressed": at === position,
+    onclick: () => view.ask({ edit: at }),
+  };
   const reads = at === position ? [h("s.muted", text(labels[at])), h("strong", text(replacement))] : text(labels[at]);
   return [
     h("div.span", state, at === first ? view.t("earlier") : at === position && view.t("edited")),
@@ -38,13 +42,35 @@ function column(view, at, first) {
 
 function moves(view) {
   const { labels, position, effect, mask } = view.data;
-  const shown = shownPositions(view.data, Math.floor((view.width - (view.narrow ? 0 : NAMES_WIDTH)) / NARROWEST_COLUMN));
-  const names = [h("div"), h("div.name", view.t("reads")), h("div.name.amount", view.t("moved")), h("div.name.guess", view.t("predicts"))];
+  const shown = shownPositions(
+    view.data,
+    Math.floor((view.width - (view.narrow ? 0 : NAMES_WIDTH)) / NARROWEST_COLUMN),
+  );
+  const names = [
+    h("div"),
+    h("div.name", view.t("reads")),
+    h("div.name.amount", view.t("moved")),
+    h("div.name.guess", view.t("predicts")),
+  ];
   const says = view.t(mask ? "says_on" : "says_off", { most: amount(effect.earlier_most) });
   return [
-    h("div.moves", { class: !view.narrow && "named" }, !view.narrow && names, shown.map((at) => column(view, at, shown[0]))),
-    h("p.small.muted", view.t("key"), shown.length < labels.length && [" ", view.t("some", { shown: shown.length, count: labels.length })]),
-    verdict({ leaking: effect.earlier_moved > 0, amount: `${effect.earlier_moved} / ${position}`, of: view.t("of"), says }),
+    h(
+      "div.moves",
+      { class: !view.narrow && "named" },
+      !view.narrow && names,
+      shown.map((at) => column(view, at, shown[0])),
+    ),
+    h(
+      "p.small.muted",
+      view.t("key"),
+      shown.length < labels.length && [" ", view.t("some", { shown: shown.length, count: labels.length })],
+    ),
+    verdict({
+      leaking: effect.earlier_moved > 0,
+      amount: `${effect.earlier_moved} / ${position}`,
+      of: view.t("of"),
+      says,
+    }),
   ];
 }
 

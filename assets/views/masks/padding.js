@@ -34,7 +34,12 @@ function panels(view, { labels, lengths, shorter, weights, mask }) {
       overlay: kind && region(kind, values.shape, () => real),
       describe: describer(values, keys),
     });
-    return h("div.panel", { "data-panel": name }, picture, h("p", { style: { "padding-left": leads && `${gutter}px` } }, view.t(`panels.${name}`)));
+    return h(
+      "div.panel",
+      { "data-panel": name },
+      picture,
+      h("p", { style: { "padding-left": leads && `${gutter}px` } }, view.t(`panels.${name}`)),
+    );
   };
   return h("div.mask-panels", Object.entries(REGIONS).map(panel));
 }
@@ -42,12 +47,19 @@ function panels(view, { labels, lengths, shorter, weights, mask }) {
 function comparison(view) {
   const { batch, head } = view.data;
   const { labels, lengths, wasted, drift } = batch;
-  const sentence = (name, row) => [h("span.small.muted", view.t(name)), chips(labels[row], { faded: (at) => at >= lengths[row] })];
+  const sentence = (name, row) => [
+    h("span.small.muted", view.t(name)),
+    chips(labels[row], { faded: (at) => at >= lengths[row] }),
+  ];
   const padded = lengths[0] !== lengths[1];
   return [
     h("div.batch", ["yours", "other"].map(sentence)),
     panels(view, batch),
-    h("p.well", { "aria-live": "polite" }, padded ? view.t("says", { head, wasted, ...drift }) : view.t("equal", { count: lengths[0] })),
+    h(
+      "p.well",
+      { "aria-live": "polite" },
+      padded ? view.t("says", { head, wasted, ...drift }) : view.t("equal", { count: lengths[0] }),
+    ),
   ];
 }
 
@@ -62,6 +74,10 @@ export default function (view) {
 export function table(view) {
   const { labels, shorter, weights } = view.data.batch ?? { labels: [[]], shorter: 0, weights: {} };
   const keys = labels[shorter];
-  const run = ([name, values]) => matrixTable(values, keys, keys).rows.map((row) => [view.plain(`panels.${name}`), ...row]);
-  return { columns: [view.plain("run"), plain("shell.axes.corner"), ...keys], rows: Object.entries(weights).flatMap(run) };
+  const run = ([name, values]) =>
+    matrixTable(values, keys, keys).rows.map((row) => [view.plain(`panels.${name}`), ...row]);
+  return {
+    columns: [view.plain("run"), plain("shell.axes.corner"), ...keys],
+    rows: Object.entries(weights).flatMap(run),
+  };
 }

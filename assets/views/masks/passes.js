@@ -24,11 +24,32 @@ export default function (view) {
       h("td.number.together", percent(passes.together.at(row), 3)),
     );
   const says = view.t(mask ? "says_on" : "says_off", { count: labels.length });
-  const heading = (name) => (name === "sign" ? h("td") : h("th", { scope: "col", class: ["separate", "together"].includes(name) && "number" }, view.t(name)));
+  const heading = (name) =>
+    name === "sign"
+      ? h("td")
+      : h("th", { scope: "col", class: ["separate", "together"].includes(name) && "number" }, view.t(name));
   return [
-    h("div.row", h("div.controls", maskSwitch(view, mask)), count < labels.length && h("p.small.muted", view.t("some", { shown: count, count: labels.length }))),
-    h("div.scroll", { tabindex: 0 }, h("table.passes", { style: { width: "100%" } }, h("thead", h("tr", COLUMNS.map(heading))), h("tbody", equal.map(line)))),
-    verdict({ leaking: equal.includes(false), amount: `${equal.filter(Boolean).length} / ${count}`, of: view.t("of"), says }),
+    h(
+      "div.row",
+      h("div.controls", maskSwitch(view, mask)),
+      count < labels.length && h("p.small.muted", view.t("some", { shown: count, count: labels.length })),
+    ),
+    h(
+      "div.scroll",
+      { tabindex: 0 },
+      h(
+        "table.passes",
+        { style: { width: "100%" } },
+        h("thead", h("tr", COLUMNS.map(heading))),
+        h("tbody", equal.map(line)),
+      ),
+    ),
+    verdict({
+      leaking: equal.includes(false),
+      amount: `${equal.filter(Boolean).length} / ${count}`,
+      of: view.t("of"),
+      says,
+    }),
   ];
 }
 
@@ -36,6 +57,11 @@ export function table(view) {
   const { labels, answers, passes } = view.data;
   return {
     columns: COLUMNS.filter((name) => name !== "sign").map((name) => view.plain(name)),
-    rows: passes.separate.map((separate, row) => [labels.slice(0, row + 1).join(" "), answers[row], separate, passes.together.at(row)]),
+    rows: passes.separate.map((separate, row) => [
+      labels.slice(0, row + 1).join(" "),
+      answers[row],
+      separate,
+      passes.together.at(row),
+    ]),
   };
 }

@@ -38,7 +38,12 @@ function progress(view) {
   const step = stepOf(view);
   const weights = cross.at(step).data;
   const read = weights.indexOf(Math.max(...weights));
-  const state = { step, read, encoder: { shown: encoder.labels.length, lit: read }, decoder: { shown: switches.mask ? step + 1 : decoder.labels.length, lit: step } };
+  const state = {
+    step,
+    read,
+    encoder: { shown: encoder.labels.length, lit: read },
+    decoder: { shown: switches.mask ? step + 1 : decoder.labels.length, lit: step },
+  };
   const { over, row } = view.local;
   if (over && row != null && row < state[over.side].shown) state[over.side].lit = row;
   return state;
@@ -48,16 +53,25 @@ function picture(view, { side, kind }, width, rows, step, wide) {
   const { cross, next, [side]: lane } = view.data;
   if (kind === "tokens" || kind === "written") return (wide ? tokenRows : tokenLines)(lane.labels, width, rows);
   if (kind === "attention" || kind === "masked") return threads(lane, width, rows);
-  if (kind === "cross") return strips(cross, width, rows, "weight", Math.max(cross.extent, Math.min(1, 4 / cross.shape[1])));
+  if (kind === "cross")
+    return strips(cross, width, rows, "weight", Math.max(cross.extent, Math.min(1, 4 / cross.shape[1])));
   if (kind === "feed") return strips(lane.hidden, width, rows, "weight", lane.hidden.extent / 2);
-  if (kind === "next") return likeliest(next.labels[step], next.probabilities.at(step), next.written.at(step), width, rows);
+  if (kind === "next")
+    return likeliest(next.labels[step], next.probabilities.at(step), next.written.at(step), width, rows);
   const values = kind === "memory" ? lane.output : lane[kind];
   return strips(values, width, rows, "signed", kind === "positions" ? 1.3 : 0.7 * values.extent);
 }
 
 function facts(view, side) {
   const { sizes, head, [side]: lane } = view.data;
-  return { ...sizes, head: head + 1, rows: lane.labels.length, layer: lane.layer + 1, shown: lane.embedding.shape[1], units: lane.hidden.shape[1] };
+  return {
+    ...sizes,
+    head: head + 1,
+    rows: lane.labels.length,
+    layer: lane.layer + 1,
+    shown: lane.embedding.shape[1],
+    units: lane.hidden.shape[1],
+  };
 }
 
 const isOff = (view, kind) => view.data.switches[SWITCH[kind]] === false;
@@ -71,7 +85,9 @@ function linkProps(view, place, off = isOff(view, place.kind)) {
     ...link,
     class: classes({ [side]: true, "is-off": off }),
     "data-box": `${side}.${kind}`,
-    "aria-label": [plain(`shell.kinds.${side}`), nameOf(view, kind), off && view.plain("off")].filter(Boolean).join(plain("shell.comma")),
+    "aria-label": [plain(`shell.kinds.${side}`), nameOf(view, kind), off && view.plain("off")]
+      .filter(Boolean)
+      .join(plain("shell.comma")),
     onpointerenter: (event) => event.pointerType === "mouse" && enter(),
     onpointerleave: leave,
     onfocus: (event) => (link.onfocus(event), event.target.matches(":focus-visible") && enter()),
@@ -86,9 +102,18 @@ function normBox(view, place) {
   const upright = height > width && view.language === "zh";
   const characters = [...label.replaceAll(" ", "")];
   const turn = `translate(${width / 2 - 1} ${height / 2})${height > width && !upright ? " rotate(-90)" : ""}`;
-  const stacked = (character, index) => h("text", { y: 15 * (index - (characters.length - 1) / 2), dy: "0.35em" }, character);
-  const text = h("g", { transform: turn, "text-anchor": "middle" }, upright ? characters.map(stacked) : h("text", { dy: "0.3em" }, label));
-  return h("a.box.norm", { ...linkProps(view, place), style: px(place) }, h("svg", { width, height, "aria-hidden": true }, text));
+  const stacked = (character, index) =>
+    h("text", { y: 15 * (index - (characters.length - 1) / 2), dy: "0.35em" }, character);
+  const text = h(
+    "g",
+    { transform: turn, "text-anchor": "middle" },
+    upright ? characters.map(stacked) : h("text", { dy: "0.3em" }, label),
+  );
+  return h(
+    "a.box.norm",
+    { ...linkProps(view, place), style: px(place) },
+    h("svg", { width, height, "aria-hidden": true }, text),
+  );
 }
 
 function pictureBox(view, place, state, wide) {
@@ -98,14 +123,25 @@ function pictureBox(view, place, state, wide) {
   const rows = rowsIn(place.height - HEADING - PADDING - 1, view.data[side].labels.length, shown, lit);
   const onpointermove = (event) => {
     const { top, height } = event.currentTarget.getBoundingClientRect();
-    view.update({ row: clamp(Math.floor((((event.clientY - top) * rows.height) / height - rows.top) / rows.pitch), 0, shown - 1) });
+    view.update({
+      row: clamp(Math.floor((((event.clientY - top) * rows.height) / height - rows.top) / rows.pitch), 0, shown - 1),
+    });
   };
-  const drawn = view.memo(`${side} ${kind}`, [shown, lit, kind === "next" && state.step], () => picture(view, place, width, rows, state.step, wide));
+  const drawn = view.memo(`${side} ${kind}`, [shown, lit, kind === "next" && state.step], () =>
+    picture(view, place, width, rows, state.step, wide),
+  );
   return h(
     "a.box",
     { ...linkProps(view, place), style: px(place) },
     h("span.heading", nameOf(view, kind)),
-    h("div.picture", { style: px({ x: PADDING, y: HEADING - 1, width, height: rows.height }), onpointermove: wide && kind !== "next" ? onpointermove : null }, drawn),
+    h(
+      "div.picture",
+      {
+        style: px({ x: PADDING, y: HEADING - 1, width, height: rows.height }),
+        onpointermove: wide && kind !== "next" ? onpointermove : null,
+      },
+      drawn,
+    ),
     isOff(view, kind) && h("span.badge", view.t(kind === "masked" ? "mask_off" : "off")),
   );
 }
@@ -114,7 +150,8 @@ function stackHeading(view, stack) {
   const { side } = stack;
   const { switches, sizes } = view.data;
   const silenced = switches.heads_off.filter(([site]) => site.startsWith(side)).length;
-  const pill = (kind, off) => h("a.pill", linkProps(view, { ...stack, centre: stack.right, kind }, Boolean(off)), off || nameOf(view, kind));
+  const pill = (kind, off) =>
+    h("a.pill", linkProps(view, { ...stack, centre: stack.right, kind }, Boolean(off)), off || nameOf(view, kind));
   return h(
     "div.stack-heading",
     { class: side, style: { ...px(stack), height: null } },
@@ -129,7 +166,13 @@ function wireLabel(view, state, { side, shape }) {
   const count = state[side].shown;
   if (shape === "query") return h("tspan.q", "Q");
   if (shape === "bridge") return [h("tspan.k", "K"), ", ", h("tspan.v", "V"), ` ${count}×${d_model}`];
-  return { ids: view.plain("ids", { count }), vectors: `${count}×${d_model}`, last: `1×${d_model}`, token: view.plain("one"), loop: view.plain("loop") }[shape];
+  return {
+    ids: view.plain("ids", { count }),
+    vectors: `${count}×${d_model}`,
+    last: `1×${d_model}`,
+    token: view.plain("one"),
+    loop: view.plain("loop"),
+  }[shape];
 }
 
 function translation(view, step, place) {
@@ -153,7 +196,12 @@ function hint(view, { lanes, wide }) {
   const width = Math.min(HINT, view.width);
   const above = side === "decoder" && wide;
   const top = above ? lanes[1].stack.y - 6 : (wide ? lanes[0].stack.bottom : over.bottom) + 6;
-  const style = { width: `${width}px`, left: `${clamp(over.centre - width / 2, 0, view.width - width)}px`, top: `${top}px`, translate: above ? "0 -100%" : null };
+  const style = {
+    width: `${width}px`,
+    left: `${clamp(over.centre - width / 2, 0, view.width - width)}px`,
+    top: `${top}px`,
+    translate: above ? "0 -100%" : null,
+  };
   const opens = view.t("opens", { place: view.data.places[LESSON[kind]], lesson: plain(`${LESSON[kind]}.name`) });
   return h("div.tip", { style }, h("p", view.t(`boxes.${kind}.does`, facts(view, side))), h("strong", opens));
 }
@@ -162,12 +210,19 @@ function narration(view, { step, read }) {
   const { encoder, decoder, written, next, blind } = view.data;
   const [last, source, token] = [decoder.labels[step], encoder.labels[read], written[step]].map(word);
   const probability = next.probabilities.at(step, next.written.at(step));
-  return h("p.narration", view.t(blind ? "blind_step" : step ? "step" : "first_step", { step: step + 1, last, source, token, probability }));
+  return h(
+    "p.narration",
+    view.t(blind ? "blind_step" : step ? "step" : "first_step", { step: step + 1, last, source, token, probability }),
+  );
 }
 
 function key(view, place) {
   const { switches, altered, sizes } = view.data;
-  return h("p.key", { class: altered ? "off" : "muted", style: place && px(place) }, h("span", view.t(!switches.mask ? "unmasked" : altered ? "altered" : "key", sizes)));
+  return h(
+    "p.key",
+    { class: altered ? "off" : "muted", style: place && px(place) },
+    h("span", view.t(!switches.mask ? "unmasked" : altered ? "altered" : "key", sizes)),
+  );
 }
 
 export default function (view) {
@@ -175,21 +230,58 @@ export default function (view) {
   const [layout, state] = [view.memo("layout", [], () => layOut(view.width)), progress(view)];
   const layers = { encoder: sizes.encoder_layers, decoder: sizes.decoder_layers };
   const lane = ({ boxes, stack, plus }) => {
-    const drawn = boxes.map((place) => (place.kind === "norm" ? normBox(view, place) : pictureBox(view, place, state, layout.wide)));
-    const cut = !switches.residual && h("span.badge", { style: { left: `${boxes[4].centre}px`, top: `${stack.bottom - 13}px` } }, view.t("residual_off"));
-    return [drawn.slice(0, 3), h("span.plus", { style: { left: `${plus[0] - 10}px`, top: `${plus[1] - 10}px` } }, "+"), stackHeading(view, stack), drawn.slice(3), cut];
+    const drawn = boxes.map((place) =>
+      place.kind === "norm" ? normBox(view, place) : pictureBox(view, place, state, layout.wide),
+    );
+    const cut =
+      !switches.residual &&
+      h(
+        "span.badge",
+        { style: { left: `${boxes[4].centre}px`, top: `${stack.bottom - 13}px` } },
+        view.t("residual_off"),
+      );
+    return [
+      drawn.slice(0, 3),
+      h("span.plus", { style: { left: `${plus[0] - 10}px`, top: `${plus[1] - 10}px` } }, "+"),
+      stackHeading(view, stack),
+      drawn.slice(3),
+      cut,
+    ];
   };
-  const wires = { width: view.width, layers, residual: switches.residual, step: state.step, label: (wire) => wireLabel(view, state, wire) };
-  const [panel, words, aside] = [translation(view, state.step, layout.panel), narration(view, state), key(view, layout.key)];
+  const wires = {
+    width: view.width,
+    layers,
+    residual: switches.residual,
+    step: state.step,
+    label: (wire) => wireLabel(view, state, wire),
+  };
+  const [panel, words, aside] = [
+    translation(view, state.step, layout.panel),
+    narration(view, state),
+    key(view, layout.key),
+  ];
   const behind = view.memo("backdrop", [state.step], () => backdrop(layout, wires));
   const inside = layout.wide && [h("h3.entry", view.t("sentence")), panel, aside];
-  const flow = h("div.flow", { style: { height: `${layout.height}px` } }, behind, inside, layout.lanes.map(lane), hint(view, layout));
+  const flow = h(
+    "div.flow",
+    { style: { height: `${layout.height}px` } },
+    behind,
+    inside,
+    layout.lanes.map(lane),
+    hint(view, layout),
+  );
   const kind = classes({ across: layout.wide, down: !layout.wide, stepped: view.read("step", null) });
   return h("div.overview", { class: kind }, layout.wide ? [flow, words] : [panel, flow, words, aside]);
 }
 
 export function table(view) {
   const { decoder, next } = view.data;
-  const row = (step) => (label, place) => [step + 1, decoder.labels[step], label, next.logits.at(step, place), next.probabilities.at(step, place)];
+  const row = (step) => (label, place) => [
+    step + 1,
+    decoder.labels[step],
+    label,
+    next.logits.at(step, place),
+    next.probabilities.at(step, place),
+  ];
   return { columns: entry(`${view.key}.columns`), rows: next.labels.flatMap((labels, step) => labels.map(row(step))) };
 }

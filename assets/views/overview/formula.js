@@ -6,5 +6,8 @@ import { word } from "./pictures.js";
 export default function (view) {
   const { written, probabilities, opening } = view.data;
   const step = view.index("step", written.length, opening);
-  return h("p", view.t("note", { ...view.data, step: step + 1, token: word(written[step]), probability: probabilities.at(step) }));
+  return h(
+    "p",
+    view.t("note", { ...view.data, step: step + 1, token: word(written[step]), probability: probabilities.at(step) }),
+  );
 }

@@ -6,10 +6,18 @@ import { style } from "../core/style.js";
 import { entry, fetchText, plain } from "../core/text.js";
 import { get, to } from "../core/url.js";
 
-const [{ terms: english }, { terms: chinese }] = await Promise.all([fetchText("en"), fetchText("zh"), style(import.meta.url)]);
+const [{ terms: english }, { terms: chinese }] = await Promise.all([
+  fetchText("en"),
+  fetchText("zh"),
+  style(import.meta.url),
+]);
 
 // Typed text may be in capitals or full-width letters, and may leave out a hyphen or a space.
-const folded = (text) => text.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
+const folded = (text) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]/g, "");
 const TERMS = Object.keys(english).map((key) => {
   const [en, zh] = [english[key], chinese[key]];
   return { key, en, zh, names: folded(`${en.name}|${zh.name}`), meanings: folded(`${en.means}|${zh.means}`) };
@@ -18,8 +26,13 @@ const TERMS = Object.keys(english).map((key) => {
 /** Terms whose name matches come before those that only mention the word. */
 function matching(view) {
   const find = folded(view.read("find", ""));
-  const sorted = view.memo("sorted", [], () => TERMS.toSorted((one, other) => one[view.language].name.localeCompare(other[view.language].name, view.language)));
-  return [...sorted.filter(({ names }) => names.includes(find)), ...sorted.filter(({ names, meanings }) => !names.includes(find) && meanings.includes(find))];
+  const sorted = view.memo("sorted", [], () =>
+    TERMS.toSorted((one, other) => one[view.language].name.localeCompare(other[view.language].name, view.language)),
+  );
+  return [
+    ...sorted.filter(({ names }) => names.includes(find)),
+    ...sorted.filter(({ names, meanings }) => !names.includes(find) && meanings.includes(find)),
+  ];
 }
 
 /** Views above may still be arriving, so the term is held in sight until the reader does something. */
@@ -28,7 +41,8 @@ function reveal(row) {
   if (get("present") === "true") present(row.closest(".glass"));
   const holding = new ResizeObserver(() => row.scrollIntoView({ block: "center" }));
   holding.observe(document.querySelector(".stMainBlockContainer"));
-  for (const name of ["wheel", "pointerdown", "keydown"]) addEventListener(name, () => holding.disconnect(), { once: true, capture: true, passive: true });
+  for (const name of ["wheel", "pointerdown", "keydown"])
+    addEventListener(name, () => holding.disconnect(), { once: true, capture: true, passive: true });
   row.focus({ preventScroll: true });
 }
 
@@ -39,23 +53,54 @@ addEventListener("click", ({ target, defaultPrevented }) => {
 });
 
 export default function (view) {
-  const [find, marked] = [view.read("find", ""), view.option("term", TERMS.map(({ key }) => key), null)];
+  const [find, marked] = [
+    view.read("find", ""),
+    view.option(
+      "term",
+      TERMS.map(({ key }) => key),
+      null,
+    ),
+  ];
   const terms = matching(view);
   const wording = ({ name, means }, lang) => h("div", { lang }, h("strong", name), h("p", means));
   const row = ({ key, en, zh }) =>
     h(
       "li",
-      { "data-entry": key, "aria-current": key === marked ? "true" : null, tabindex: key === marked && -1, effect: key === marked && reveal, deps: [key === marked] },
+      {
+        "data-entry": key,
+        "aria-current": key === marked ? "true" : null,
+        tabindex: key === marked && -1,
+        effect: key === marked && reveal,
+        deps: [key === marked],
+      },
       wording(en, "en"),
       wording(zh, "zh-Hans"),
       h("a.small", to(en.lesson === "overview" ? "" : en.lesson), plain(`${en.lesson}.name`)),
     );
   const oninput = ({ target }) => view.set({ find: target.value || null, term: null });
-  const search = h("input", { type: "text", value: find, placeholder: view.plain("placeholder"), autocomplete: "off", oninput });
-  const count = h("span.small.muted", { role: "status" }, h("span", view.t("count", { shown: terms.length, count: TERMS.length })));
+  const search = h("input", {
+    type: "text",
+    value: find,
+    placeholder: view.plain("placeholder"),
+    autocomplete: "off",
+    oninput,
+  });
+  const count = h(
+    "span.small.muted",
+    { role: "status" },
+    h("span", view.t("count", { shown: terms.length, count: TERMS.length })),
+  );
   return [
-    h("div.controls", h("label.control.wide", { "data-control": "find" }, h("span.name", view.t("search")), search), count),
-    h("div.scroll.glossary", { tabindex: 0 }, terms.length ? h("ul", terms.map(row)) : h("p.well", view.t("nothing", { find }))),
+    h(
+      "div.controls",
+      h("label.control.wide", { "data-control": "find" }, h("span.name", view.t("search")), search),
+      count,
+    ),
+    h(
+      "div.scroll.glossary",
+      { tabindex: 0 },
+      terms.length ? h("ul", terms.map(row)) : h("p.well", view.t("nothing", { find })),
+    ),
   ];
 }
 

@@ -7,7 +7,16 @@ const LAYER = { encoder: ["attention", "feed"], decoder: ["masked", "cross", "fe
 const ENTRY = { encoder: "tokens", decoder: "written" };
 const SIDES = Object.keys(LAYER);
 
-const rect = (x, y, width, height) => ({ x, y, width, height, right: x + width, bottom: y + height, centre: x + width / 2, middle: y + height / 2 });
+const rect = (x, y, width, height) => ({
+  x,
+  y,
+  width,
+  height,
+  right: x + width,
+  bottom: y + height,
+  centre: x + width / 2,
+  middle: y + height / 2,
+});
 const box = (side, kind, place) => ({ side, kind, ...place });
 const wire = (side, shape, at, ...points) => ({ side, shape, at, points });
 const finder = (lanes) => (kind) => lanes.flatMap((lane) => lane.boxes).find((found) => found.kind === kind);
@@ -15,14 +24,41 @@ const finder = (lanes) => (kind) => lanes.flatMap((lane) => lane.boxes).find((fo
 function laneAcross(side, top, unit) {
   const [y, height] = [top + 27, 169];
   let x = 0;
-  const next = (kind, gap, width) => ((x += (gap + width) * unit), box(side, kind, rect(x - width * unit, y, width * unit, height)));
-  const line = (from, to, shape, along = 26) => wire(side, shape, [from.right + along * unit, from.middle - 8, "middle"], [from.right, from.middle], [to.x, to.middle]);
-  const [tokens, embedding, positions] = [next(ENTRY[side], 0, 100), next("embedding", 40, 82), next("positions", 14, 76)];
+  const next = (kind, gap, width) => (
+    (x += (gap + width) * unit),
+    box(side, kind, rect(x - width * unit, y, width * unit, height))
+  );
+  const line = (from, to, shape, along = 26) =>
+    wire(
+      side,
+      shape,
+      [from.right + along * unit, from.middle - 8, "middle"],
+      [from.right, from.middle],
+      [to.x, to.middle],
+    );
+  const [tokens, embedding, positions] = [
+    next(ENTRY[side], 0, 100),
+    next("embedding", 40, 82),
+    next("positions", 14, 76),
+  ];
   const [boxes, wires] = [[tokens, embedding, positions], [line(tokens, embedding, "ids", 19)]];
   LAYER[side].forEach((kind, index) => {
-    const [before, part, norm] = [boxes.at(-1), next(kind, index ? 18 : 70, kind === "feed" ? 94 : 118), next("norm", 10, 24)];
+    const [before, part, norm] = [
+      boxes.at(-1),
+      next(kind, index ? 18 : 70, kind === "feed" ? 94 : 118),
+      next("norm", 10, 24),
+    ];
     const [fork, under] = [part.x - 12 * unit, part.bottom + 11];
-    const residual = { side, residual: true, points: [[fork, part.middle], [fork, under], [norm.centre, under], [norm.centre, norm.bottom]] };
+    const residual = {
+      side,
+      residual: true,
+      points: [
+        [fork, part.middle],
+        [fork, under],
+        [norm.centre, under],
+        [norm.centre, norm.bottom],
+      ],
+    };
     const entering = kind === "cross" ? line(before, part, "query", 9) : line(before, part, !index && "vectors");
     wires.push(entering, line(part, norm), residual);
     boxes.push(part, norm);
@@ -42,9 +78,31 @@ function across(width) {
   const panel = rect(memory.right + 22, 5, width - memory.right - 22, memory.bottom - 5);
   const [from, to] = [memory.centre, cross.centre + 20];
   const wires = [
-    wire("encoder", "bridge", [from + 8, between - 5, "start"], [from, memory.bottom], [from, between], [to, between], [to, cross.y]),
-    wire("decoder", "token", [next.centre + 8, next.y - 22, "start"], [next.centre, next.y], [next.centre, panel.bottom]),
-    wire("decoder", "loop", [written.centre + 12, under - 6, "start"], [next.centre, next.bottom], [next.centre, under], [written.centre, under], [written.centre, written.bottom]),
+    wire(
+      "encoder",
+      "bridge",
+      [from + 8, between - 5, "start"],
+      [from, memory.bottom],
+      [from, between],
+      [to, between],
+      [to, cross.y],
+    ),
+    wire(
+      "decoder",
+      "token",
+      [next.centre + 8, next.y - 22, "start"],
+      [next.centre, next.y],
+      [next.centre, panel.bottom],
+    ),
+    wire(
+      "decoder",
+      "loop",
+      [written.centre + 12, under - 6, "start"],
+      [next.centre, next.bottom],
+      [next.centre, under],
+      [written.centre, under],
+      [written.centre, written.bottom],
+    ),
   ];
   const key = rect(0, memory.bottom + 7, lanes[0].stack.x - 16, next.y - memory.bottom - 14);
   return { lanes, wires, panel, key, height: under + 2, wide: true };
@@ -52,25 +110,49 @@ function across(width) {
 
 function laneDown(side, x, width, top) {
   let y = top;
-  const next = (kind, gap, height, inset = 0) => ((y += gap + height), box(side, kind, rect(x + inset, y - height, width - 1.5 * inset, height)));
+  const next = (kind, gap, height, inset = 0) => (
+    (y += gap + height),
+    box(side, kind, rect(x + inset, y - height, width - 1.5 * inset, height))
+  );
   const centre = x + width / 2;
-  const line = (from, to, shape, along = 17) => wire(side, shape, [centre + 7, from.bottom + along, "start"], [centre, from.bottom], [centre, to.y]);
+  const line = (from, to, shape, along = 17) =>
+    wire(side, shape, [centre + 7, from.bottom + along, "start"], [centre, from.bottom], [centre, to.y]);
   const [tokens, both] = [next(ENTRY[side], 0, 94), next("embedding", 26, 84)];
   const half = (kind, left) => box(side, kind, rect(left, both.y, width / 2 - 3, both.height));
   const [boxes, wires] = [[tokens, half("embedding", x), half("positions", centre + 3)], [line(tokens, both, "ids")]];
   LAYER[side].forEach((kind, index) => {
-    const [before, part, norm] = [boxes.at(-1), next(kind, index ? 20 : 100, kind === "feed" ? 72 : 96, 16), next("norm", 11, 26, 16)];
+    const [before, part, norm] = [
+      boxes.at(-1),
+      next(kind, index ? 20 : 100, kind === "feed" ? 72 : 96, 16),
+      next("norm", 11, 26, 16),
+    ];
     const [fork, beside] = [part.y - 13, x + 6];
-    const residual = { side, residual: true, points: [[centre, fork], [beside, fork], [beside, norm.middle], [norm.x, norm.middle]] };
+    const residual = {
+      side,
+      residual: true,
+      points: [
+        [centre, fork],
+        [beside, fork],
+        [beside, norm.middle],
+        [norm.x, norm.middle],
+      ],
+    };
     // The stack's heading stands where the first wire would run, so the wire stops above it and resumes below.
-    const entering = index ? [line(before, part)] : [line(before, { y: before.bottom + 26 }, "vectors"), line({ bottom: fork - 3 }, part)];
+    const entering = index
+      ? [line(before, part)]
+      : [line(before, { y: before.bottom + 26 }, "vectors"), line({ bottom: fork - 3 }, part)];
     wires.push(...entering, line(part, norm), residual);
     boxes.push(part, norm);
   });
   const last = boxes.at(-1);
   const end = side === "encoder" ? next("memory", 38, 90) : next("next", 38, 150);
   wires.push(line(last, end, side === "encoder" ? "vectors" : "last", 28));
-  return { boxes: [...boxes, end], wires, stack: { side, ...rect(x, both.bottom + 31, width, last.bottom - both.bottom - 22) }, plus: [centre, both.middle + 10] };
+  return {
+    boxes: [...boxes, end],
+    wires,
+    stack: { side, ...rect(x, both.bottom + 31, width, last.bottom - both.bottom - 22) },
+    plus: [centre, both.middle + 10],
+  };
 }
 
 function down(width) {
@@ -79,8 +161,24 @@ function down(width) {
   const [memory, cross, next, written] = ["memory", "cross", "next", "written"].map(finder(lanes));
   const [between, beside] = [column + 13, width - 2];
   const wires = [
-    wire("encoder", "bridge", [memory.right, memory.bottom + 17, "end"], [memory.right, memory.middle], [between, memory.middle], [between, cross.middle], [cross.x, cross.middle]),
-    wire("decoder", null, null, [next.right, next.middle], [beside, next.middle], [beside, written.middle], [written.right, written.middle]),
+    wire(
+      "encoder",
+      "bridge",
+      [memory.right, memory.bottom + 17, "end"],
+      [memory.right, memory.middle],
+      [between, memory.middle],
+      [between, cross.middle],
+      [cross.x, cross.middle],
+    ),
+    wire(
+      "decoder",
+      null,
+      null,
+      [next.right, next.middle],
+      [beside, next.middle],
+      [beside, written.middle],
+      [written.right, written.middle],
+    ),
   ];
   return { lanes, wires, height: next.bottom + 2, wide: false };
 }

@@ -22,14 +22,31 @@ export const word = (label) => label.replace(/^▁(?=.)/, "");
 
 const centreOf = ({ top, pitch }, row) => top + (row + 0.5) * pitch;
 const canvas = (width, { height }, ...children) => h("svg", { width, height, "aria-hidden": true }, children);
-const outline = (width, { top, pitch, lit }) => h("rect.lit", { x: -1, y: top + lit * pitch, width: width + 2, height: Math.max(2, pitch), rx: 2 });
-const waiting = (width, rows) => rows.pitch > 4 && h("path.waiting", { d: range(rows.count).slice(rows.shown).map((row) => `M0 ${centreOf(rows, row)}h${width}`).join("") });
+const outline = (width, { top, pitch, lit }) =>
+  h("rect.lit", { x: -1, y: top + lit * pitch, width: width + 2, height: Math.max(2, pitch), rx: 2 });
+const waiting = (width, rows) =>
+  rows.pitch > 4 &&
+  h("path.waiting", {
+    d: range(rows.count)
+      .slice(rows.shown)
+      .map((row) => `M0 ${centreOf(rows, row)}h${width}`)
+      .join(""),
+  });
 
 /** Vectors as strips, or weights as a heatmap. */
 export function strips(values, width, rows, scale, max = values.extent) {
   const { shown, pitch, top } = rows;
-  const known = shown < values.length ? new Tensor(values.data.subarray(0, shown * values.shape[1]), [shown, values.shape[1]]) : values;
-  const gaps = pitch > 7 && h("path.gaps", { d: range(shown + 1).map((row) => `M0 ${top + row * pitch}h${width}`).join("") });
+  const known =
+    shown < values.length
+      ? new Tensor(values.data.subarray(0, shown * values.shape[1]), [shown, values.shape[1]])
+      : values;
+  const gaps =
+    pitch > 7 &&
+    h("path.gaps", {
+      d: range(shown + 1)
+        .map((row) => `M0 ${top + row * pitch}h${width}`)
+        .join(""),
+    });
   const style = { top: `${top}px`, width: `${width}px`, height: `${shown * pitch}px` };
   return [pixels(known, { scale, max, style }), canvas(width, rows, gaps, waiting(width, rows), outline(width, rows))];
 }
@@ -43,14 +60,30 @@ export function threads({ attention, attended }, width, rows) {
       attention.at(query).data.forEach((weight, place) => {
         const [from, to] = [centreOf(rows, attended.at(query, place)), centreOf(rows, query)];
         const strength = Math.min(STRENGTHS - 1, Math.floor((weight / attention.extent) * STRENGTHS));
-        if (weight >= faintest) paths[strength] += `M${left} ${from}C${width / 2} ${from} ${width / 2} ${to} ${right} ${to}`;
+        if (weight >= faintest)
+          paths[strength] += `M${left} ${from}C${width / 2} ${from} ${width / 2} ${to} ${right} ${to}`;
       });
     }
     const thickest = clamp(rows.pitch / 2.5, 1, 5);
-    return paths.map((d, strength) => h("path", { d, "stroke-width": (thickest * (strength + 1)) / STRENGTHS, "stroke-opacity": Math.min(1, 0.45 + strength / 6) }));
+    return paths.map((d, strength) =>
+      h("path", {
+        d,
+        "stroke-width": (thickest * (strength + 1)) / STRENGTHS,
+        "stroke-opacity": Math.min(1, 0.45 + strength / 6),
+      }),
+    );
   };
-  const dots = (row) => [left, right].map((cx) => h("circle", { class: row >= rows.shown && "waiting", cx, cy: centreOf(rows, row), r: 2.2 }));
-  return canvas(width, rows, h("g.threads", bundle(range(rows.shown))), h("g.threads.lit", bundle([rows.lit])), rows.pitch > 6 && range(rows.count).map(dots));
+  const dots = (row) =>
+    [left, right].map((cx) =>
+      h("circle", { class: row >= rows.shown && "waiting", cx, cy: centreOf(rows, row), r: 2.2 }),
+    );
+  return canvas(
+    width,
+    rows,
+    h("g.threads", bundle(range(rows.shown))),
+    h("g.threads.lit", bundle([rows.lit])),
+    rows.pitch > 6 && range(rows.count).map(dots),
+  );
 }
 
 /** Each token beside its row. Where they do not all fit, those around the lit one. */
@@ -63,10 +96,27 @@ export function tokenRows(labels, width, rows) {
     const [row, y] = [first + slot, centreOf(slots, slot)];
     if (row >= rows.shown) return h("path.waiting", { d: `M4 ${y}h${width - 8}` });
     const more = row !== rows.lit && ((slot === 0 && row > 0) || (slot === room - 1 && row < rows.count - 1));
-    const text = h("text", { class: row === rows.lit && "chosen", x: width / 2, y, dy: "0.35em" }, more ? "⋯" : fitted(word(labels[row]), width - 4, size));
-    return [h("rect", { class: row === rows.lit ? "band" : "token-back", y: y - slots.pitch / 2 + 0.5, width, height: slots.pitch - 1, rx: 3 }), text];
+    const text = h(
+      "text",
+      { class: row === rows.lit && "chosen", x: width / 2, y, dy: "0.35em" },
+      more ? "⋯" : fitted(word(labels[row]), width - 4, size),
+    );
+    return [
+      h("rect", {
+        class: row === rows.lit ? "band" : "token-back",
+        y: y - slots.pitch / 2 + 0.5,
+        width,
+        height: slots.pitch - 1,
+        rx: 3,
+      }),
+      text,
+    ];
   };
-  return canvas(width, rows, h("g", { "text-anchor": "middle", style: { "font-size": `${size}px` } }, range(room).map(label)));
+  return canvas(
+    width,
+    rows,
+    h("g", { "text-anchor": "middle", style: { "font-size": `${size}px` } }, range(room).map(label)),
+  );
 }
 
 /** The same as running text. Where the lines do not all fit, those around the lit token. */
@@ -84,9 +134,19 @@ export function tokenLines(labels, width, rows, size = 12) {
   const first = clamp(placed[rows.lit].line + 1 - room, 0, line);
   const chip = (token, row) => {
     if (token.line < first || token.line >= first + room) return null;
-    const [y, kind] = [(token.line - first) * pitch, row === rows.lit ? "band" : row < rows.shown ? "token-back" : "waiting"];
-    const text = h("text", { class: row === rows.lit && "chosen", x: token.x + padding, y: y + (pitch - 3) / 2, dy: "0.35em" }, token.text);
-    return [h("rect", { class: kind, x: token.x, y, width: token.wide, height: pitch - 3, rx: padding }), row < rows.shown && text];
+    const [y, kind] = [
+      (token.line - first) * pitch,
+      row === rows.lit ? "band" : row < rows.shown ? "token-back" : "waiting",
+    ];
+    const text = h(
+      "text",
+      { class: row === rows.lit && "chosen", x: token.x + padding, y: y + (pitch - 3) / 2, dy: "0.35em" },
+      token.text,
+    );
+    return [
+      h("rect", { class: kind, x: token.x, y, width: token.wide, height: pitch - 3, rx: padding }),
+      row < rows.shown && text,
+    ];
   };
   return canvas(width, rows, h("g", { style: { "font-size": `${size}px` } }, placed.map(chip)));
 }

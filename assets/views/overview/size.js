@@ -12,9 +12,22 @@ const grouped = (count) => count.toLocaleString("en");
 function settings(view) {
   const { config, options, presets } = view.data;
   const isChosen = (preset) => Object.keys(options).every((name) => preset[name] === config[name]);
-  const presetButton = ([name, preset]) => h("button", { "aria-pressed": isChosen(preset), onclick: () => view.ask(preset) }, view.t(`presets.${name}`));
-  const setting = (name) => slider(view, { name, label: view.t(`settings.${name}`), options: options[name], value: config[name], format: grouped, server: true });
-  const starts = h("div.segments", { role: "group", "aria-label": view.plain("start") }, Object.entries(presets).map(presetButton));
+  const presetButton = ([name, preset]) =>
+    h("button", { "aria-pressed": isChosen(preset), onclick: () => view.ask(preset) }, view.t(`presets.${name}`));
+  const setting = (name) =>
+    slider(view, {
+      name,
+      label: view.t(`settings.${name}`),
+      options: options[name],
+      value: config[name],
+      format: grouped,
+      server: true,
+    });
+  const starts = h(
+    "div.segments",
+    { role: "group", "aria-label": view.plain("start") },
+    Object.entries(presets).map(presetButton),
+  );
   return h("div.controls.settings", starts, Object.keys(options).map(setting));
 }
 
@@ -23,9 +36,19 @@ function counts(view) {
   const part = ({ name, copies, total }, index) =>
     h(
       "div.part",
-      h("span", h("strong", view.t(`parts.${name}.name`)), " ", h("span.muted.small", view.t(`parts.${name}.sum`, { ...config, copies }))),
+      h(
+        "span",
+        h("strong", view.t(`parts.${name}.name`)),
+        " ",
+        h("span.muted.small", view.t(`parts.${name}.sum`, { ...config, copies })),
+      ),
       h("span.number", grouped(total), h("span.muted.small.share", percent(total / size.total))),
-      h("span.track", h("span", { style: { width: `${(100 * total) / size.total}%`, background: `var(--series-${[0, 2, 1, 5][index]})` } })),
+      h(
+        "span.track",
+        h("span", {
+          style: { width: `${(100 * total) / size.total}%`, background: `var(--series-${[0, 2, 1, 5][index]})` },
+        }),
+      ),
     );
   return h(
     "div.stack.grow",
@@ -40,5 +63,10 @@ export default (view) => h("div.split.calculator", settings(view), counts(view))
 
 export const table = (view) => ({
   columns: entry(`${view.key}.columns`),
-  rows: view.data.size.parts.map(({ name, copies, each, total }) => [view.plain(`parts.${name}.name`), copies, each, total]),
+  rows: view.data.size.parts.map(({ name, copies, each, total }) => [
+    view.plain(`parts.${name}.name`),
+    copies,
+    each,
+    total,
+  ]),
 });

@@ -11,17 +11,29 @@ const TERMS = 2;
 const text = (name, values) => rich(`attention.arithmetic.${name}`, values);
 
 /** A number as it stands after a sign: a negative one takes brackets. */
-export const operand = (value, digits = 2) => (number(value, digits).startsWith("−") ? `(${number(value, digits)})` : number(value, digits));
+export const operand = (value, digits = 2) =>
+  number(value, digits).startsWith("−") ? `(${number(value, digits)})` : number(value, digits);
 
 /** The positions of the `count` largest numbers, largest first. */
-export const largest = (values, count) => range(values.length).sort((one, other) => values.at(other) - values.at(one)).slice(0, count);
+export const largest = (values, count) =>
+  range(values.length)
+    .sort((one, other) => values.at(other) - values.at(one))
+    .slice(0, count);
 
 /** Terms with plus signs between them, and an ellipsis if there are `count` in all. */
-export const sum = (terms, count) => [terms.map((term, index) => [index > 0 && " + ", term]), terms.length < count && " + …"];
+export const sum = (terms, count) => [
+  terms.map((term, index) => [index > 0 && " + ", term]),
+  terms.length < count && " + …",
+];
 
 /** One term of a dot product. Each factor is [number, colour class]. */
 export const product = ([left, leftClass], [right, rightClass]) =>
-  h("span.factors", h("span", { class: leftClass }, operand(left)), "×", h("span", { class: rightClass }, operand(right)));
+  h(
+    "span.factors",
+    h("span", { class: leftClass }, operand(left)),
+    "×",
+    h("span", { class: rightClass }, operand(right)),
+  );
 
 /** A box of working: its name, the sum, what it comes to, and a remark. */
 export const working = ({ name, sum, result, remark, lit, wide }) =>
@@ -37,8 +49,11 @@ function dotProduct(view, { id, head, cell: { row, column }, rows, columns }) {
   const [q, k] = [head.q.at(row), head.k.at(column)];
   // Pointing at a dimension brings its term to the front.
   const first = view.local[id] < q.length ? view.local[id] : 0;
-  const terms = range(Math.min(TERMS, q.length)).map((next) => (first + next) % q.length).map((at) => product([q.at(at), "q"], [k.at(at), "k"]));
-  const strip = (name, values, token) => vector(view, { id, values, scale: name, height: 14, label: [h("i", { class: name }, name), " ", h("bdi", token)] });
+  const terms = range(Math.min(TERMS, q.length))
+    .map((next) => (first + next) % q.length)
+    .map((at) => product([q.at(at), "q"], [k.at(at), "k"]));
+  const strip = (name, values, token) =>
+    vector(view, { id, values, scale: name, height: 14, label: [h("i", { class: name }, name), " ", h("bdi", token)] });
   return {
     name: text("scores", { count: q.length }),
     sum: sum(terms, q.length),
@@ -85,6 +100,14 @@ function softmax({ head, cell: { row, column } }) {
  *  cell: { row, column }. rows, columns: token labels. stage: "scores", "scaled" or "weights" outlines that box. */
 export function arithmetic(view, given) {
   const options = { id: "term", ...given };
-  const boxes = { scores: dotProduct(view, options), scaled: scaling(options), masked: masking(options), weights: softmax(options) };
-  return h("div.arithmetic", Object.entries(boxes).map(([stage, box]) => working({ ...box, lit: stage === options.stage })));
+  const boxes = {
+    scores: dotProduct(view, options),
+    scaled: scaling(options),
+    masked: masking(options),
+    weights: softmax(options),
+  };
+  return h(
+    "div.arithmetic",
+    Object.entries(boxes).map(([stage, box]) => working({ ...box, lit: stage === options.stage })),
+  );
 }

@@ -7,7 +7,12 @@ import { ROOT } from "../core/url.js";
 const DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"];
 let loading;
 
-const plotly = () => (loading ??= new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src: `${ROOT}glass/plotly.js`, onload, onerror }))));
+const plotly = () =>
+  (loading ??= new Promise((onload, onerror) =>
+    document.head.append(
+      Object.assign(document.createElement("script"), { src: `${ROOT}glass/plotly.js`, onload, onerror }),
+    ),
+  ));
 
 /** Plotly reads tags and %{…} in any label. Pass a learner's text through this. */
 export const literal = (text) => String(text).replace(/[&<>%]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -15,7 +20,10 @@ export const literal = (text) => String(text).replace(/[&<>%]/g, (character) => 
 /** The nth series, told apart by its dashes as well as its colour. */
 export const series = (index) => ({ color: resolve(`series-${index % 6}`), dash: DASHES[index % 6], width: 2.5 });
 
-const near = new IntersectionObserver((entries) => entries.forEach(({ target, isIntersecting }) => (target.near = isIntersecting) && draw(target)), { rootMargin: "300px", scrollMargin: "300px" });
+const near = new IntersectionObserver(
+  (entries) => entries.forEach(({ target, isIntersecting }) => (target.near = isIntersecting) && draw(target)),
+  { rootMargin: "300px", scrollMargin: "300px" },
+);
 
 async function draw(element) {
   await plotly();
@@ -23,7 +31,14 @@ async function draw(element) {
   if (!make || !element.isConnected) return;
   element.wanted = null;
   const { traces, layout = {}, onclick } = make();
-  const axis = { gridcolor: resolve("well"), linecolor: resolve("line"), zerolinecolor: resolve("line"), automargin: true, fixedrange: true, title: { standoff: 8, font: { color: resolve("muted") } } };
+  const axis = {
+    gridcolor: resolve("well"),
+    linecolor: resolve("line"),
+    zerolinecolor: resolve("line"),
+    automargin: true,
+    fixedrange: true,
+    title: { standoff: 8, font: { color: resolve("muted") } },
+  };
   const look = {
     font: { family: getComputedStyle(element).fontFamily, size: 14, color: resolve("ink") },
     paper_bgcolor: "rgba(0,0,0,0)",
@@ -35,7 +50,12 @@ async function draw(element) {
     yaxis: axis,
   };
   const styled = traces.map((trace, index) => ({ mode: "lines", line: series(index), ...trace }));
-  await window.Plotly.react(element, styled, { template: { layout: look }, width, height, ...layout }, { displayModeBar: false });
+  await window.Plotly.react(
+    element,
+    styled,
+    { template: { layout: look }, width, height, ...layout },
+    { displayModeBar: false },
+  );
   element.removeAllListeners("plotly_click");
   if (onclick) element.on("plotly_click", ({ points }) => onclick(points[0]));
 }
@@ -49,5 +69,12 @@ export function chart(view, { make, deps = [], width = view.width, height = 300,
     else near.observe(element);
   };
   // Plotly adds classes to this element, so ours never change.
-  return h("div.chart", { key: "chart", role: "img", "aria-label": label, style: { width: `${width}px`, height: `${height}px` }, deps: [view.data, theme, width, height, ...deps], effect });
+  return h("div.chart", {
+    key: "chart",
+    role: "img",
+    "aria-label": label,
+    style: { width: `${width}px`, height: `${height}px` },
+    deps: [view.data, theme, width, height, ...deps],
+    effect,
+  });
 }

@@ -16,7 +16,8 @@ export const LONG = 32;
 const NOTES = 210;
 
 const text = (name, values) => rich(`heads.grid.${name}`, values);
-const headName = ({ group, layer, number }) => plain("shell.head", { kind: plain(`shell.kinds.${group.kind}`), layer: layer + 1, head: number + 1 });
+const headName = ({ group, layer, number }) =>
+  plain("shell.head", { kind: plain(`shell.kinds.${group.kind}`), layer: layer + 1, head: number + 1 });
 
 export function lockedHead(view, heads, fallback) {
   const id = view.option(
@@ -51,13 +52,22 @@ function thumbnails(view, options, heads, size) {
       onpointerenter: (event) => event.pointerType === "mouse" && view.update({ preview: head.id }),
       onclick: () => onpick(head),
       // Hundreds of heads make one stop for the Tab key, and the arrows move among them.
-      ...(dense && { tabindex: head === (heads.includes(chosen) ? chosen : heads[0]) ? 0 : -1, "data-arrows": "", onkeydown: step(head) }),
+      ...(dense && {
+        tabindex: head === (heads.includes(chosen) ? chosen : heads[0]) ? 0 : -1,
+        "data-arrows": "",
+        onkeydown: step(head),
+      }),
     };
-    const caption = dense ? isOff && h("span", "×") : h("span", isOff ? text("is_off") : plain(`${habits}.${head.habit.name}.short`));
+    const caption = dense
+      ? isOff && h("span", "×")
+      : h("span", isOff ? text("is_off") : plain(`${habits}.${head.habit.name}.short`));
     // Shrinking by dropping pixels would lose thin stripes.
     const shrunk = dense && Math.max(...head.thumbnail.shape) > size - 2;
     // Each thumbnail has its own scale, or a head that spreads its weight would look empty.
-    const picture = pixels(head.thumbnail, { max: head.thumbnail.extent, style: shrunk ? { "image-rendering": "auto" } : null });
+    const picture = pixels(head.thumbnail, {
+      max: head.thumbnail.extent,
+      style: shrunk ? { "image-rendering": "auto" } : null,
+    });
     return h("button.thumbnail", props, picture, caption);
   };
   const { group, layer: lastLayer, number: lastNumber } = heads.at(-1);
@@ -67,7 +77,9 @@ function thumbnails(view, options, heads, size) {
     h(
       "h3",
       rich(`shell.kinds.${group.kind}`),
-      dense && group === options.heads[0].group && h("span.muted", " · ", view.t(turned ? "layers_down" : "layers_across")),
+      dense &&
+        group === options.heads[0].group &&
+        h("span.muted", " · ", view.t(turned ? "layers_down" : "layers_across")),
     ),
     h(
       "div.thumbnails",
@@ -85,7 +97,11 @@ function room(view, groups, { dense, height }) {
   const [allLayers, down] = [layers.reduce((sum, count) => sum + count), groups[0].at(-1).number + 1];
   const beside = view.width > 900;
   const most = beside ? Math.round(view.width * (dense ? 0.58 : 0.54)) : view.width;
-  const across = view.narrow ? (dense ? (most - 18) / down : (most - 16) / Math.max(...layers)) : (most - 28 * groups.length) / allLayers;
+  const across = view.narrow
+    ? dense
+      ? (most - 18) / down
+      : (most - 16) / Math.max(...layers)
+    : (most - 28 * groups.length) / allLayers;
   if (!dense) return { size: Math.min(76, Math.floor(across) - 4), width: most };
   const pitch = Math.floor(Math.min(across, 48, view.narrow ? Infinity : (height + 24) / down));
   const width = beside ? allLayers * pitch + 28 * groups.length : most;
@@ -94,13 +110,17 @@ function room(view, groups, { dense, height }) {
 
 /** The usual ways to draw one head, each given the options of a matrix. */
 export const WAYS = {
-  matrix: (view, large) => [matrix(view, { ...large, ...attentionAxes() }), legend({ label: text("weight"), max: large.max })],
+  matrix: (view, large) => [
+    matrix(view, { ...large, ...attentionAxes() }),
+    legend({ label: text("weight"), max: large.max }),
+  ],
   lines,
 };
 
 export function headSwitch(view, { chosen, off, parameter }) {
   const isOff = off.includes(chosen.id);
-  const flip = () => view.ask({ [parameter]: (isOff ? off.filter((id) => id !== chosen.id) : [...off, chosen.id]).join(",") || null });
+  const flip = () =>
+    view.ask({ [parameter]: (isOff ? off.filter((id) => id !== chosen.id) : [...off, chosen.id]).join(",") || null });
   return h("button.button", { onclick: flip, "data-control": "off" }, text(isOff ? "switch_on" : "switch_off"));
 }
 
@@ -112,13 +132,21 @@ export function headGrid(view, given) {
   const { heads, chosen, habits, dense } = options;
   const head = heads.find(({ id }) => id === view.local.preview) ?? chosen;
   const { rows, columns } = head.group;
-  const groups = view.memo("groups", [], () => [...new Set(heads.map(({ group }) => group))].map((group) => heads.filter((head) => head.group === group)));
+  const groups = view.memo("groups", [], () =>
+    [...new Set(heads.map(({ group }) => group))].map((group) => heads.filter((head) => head.group === group)),
+  );
   const { size, width, aside } = room(view, groups, options);
   const rest = width < view.width ? view.width - width - 28 - (aside ? NOTES + 28 : 0) : view.width;
   const large = { rows, columns, width: rest, height: options.height, ...options.detail(head) };
   const habit = `${habits}.${head.habit.name}`;
   const notes = [
-    h("p.well.habit", { class: dense && "small" }, h("strong", plain(`${habit}.name`)), " ", rich(`${habit}.means`, { share: head.habit.share })),
+    h(
+      "p.well.habit",
+      { class: dense && "small" },
+      h("strong", plain(`${habit}.name`)),
+      " ",
+      rich(`${habit}.means`, { share: head.habit.share }),
+    ),
     options.below,
   ];
   const grid = view.memo("grid", [chosen], () =>
@@ -137,7 +165,12 @@ export function headGrid(view, given) {
   return [
     h(
       "div.split",
-      h("div.stack", { style: { width: `${width}px`, order: view.narrow ? 1 : 0, gap: dense && "8px" } }, grid, !aside && notes),
+      h(
+        "div.stack",
+        { style: { width: `${width}px`, order: view.narrow ? 1 : 0, gap: dense && "8px" } },
+        grid,
+        !aside && notes,
+      ),
       h(
         "div.stack",
         { style: { width: `${large.width}px`, gap: "4px" } },
@@ -152,6 +185,10 @@ export function headGrid(view, given) {
       aside && h("div.stack.notes-aside", { style: { width: `${NOTES}px` } }, notes),
     ),
     // A long sentence's cells are too small to label, so the row under the pointer is spelled out.
-    options.spelled && columns.length > LONG && [h("h3", text("row", { query: rows[row] })), chips(columns, { weights: large.values.at(row) })],
+    options.spelled &&
+      columns.length > LONG && [
+        h("h3", text("row", { query: rows[row] })),
+        chips(columns, { weights: large.values.at(row) }),
+      ],
   ];
 }

@@ -20,25 +20,49 @@ export function lines(view, { id = "cell", values, rows, columns, width = view.w
     const paths = range(STRENGTHS).map(() => "");
     for (const query of queries) {
       values.at(query).data.forEach((weight, key) => {
-        if (weight >= FAINTEST) paths[Math.min(STRENGTHS - 1, Math.floor(weight * STRENGTHS))] += `M${left} ${y(query, rows)}L${right} ${y(key, columns)}`;
+        if (weight >= FAINTEST)
+          paths[Math.min(STRENGTHS - 1, Math.floor(weight * STRENGTHS))] +=
+            `M${left} ${y(query, rows)}L${right} ${y(key, columns)}`;
       });
     }
-    return paths.map((d, strength) => d && h("path", { d, "stroke-width": 1 + strength / 3, "stroke-opacity": 0.12 + (0.88 * strength) / STRENGTHS }));
+    return paths.map(
+      (d, strength) =>
+        d && h("path", { d, "stroke-width": 1 + strength / 3, "stroke-opacity": 0.12 + (0.88 * strength) / STRENGTHS }),
+    );
   };
   const onpointermove = (event) => {
     const box = event.currentTarget.getBoundingClientRect();
     const at = Math.floor((((event.clientY - box.top) * width) / box.width - y(-0.5, rows)) / pitch);
     if (at !== row) view.update({ [id]: at >= 0 && at < rows.length ? { row: at, column: 0 } : null });
   };
-  const weightOf = (key) => row !== null && values.at(row, key) >= FAINTEST && h("tspan.muted", { dx: 6 }, number(values.at(row, key)));
+  const weightOf = (key) =>
+    row !== null && values.at(row, key) >= FAINTEST && h("tspan.muted", { dx: 6 }, number(values.at(row, key)));
   const picture = h(
     "svg.lines",
-    { width: width - 12, height: 30 + count * pitch, onpointermove, onpointerdown: onpointermove, onpointerleave: () => view.update({ [id]: null }), role: "img", "aria-label": plain("shell.axes.corner") },
+    {
+      width: width - 12,
+      height: 30 + count * pitch,
+      onpointermove,
+      onpointerdown: onpointermove,
+      onpointerleave: () => view.update({ [id]: null }),
+      role: "img",
+      "aria-label": plain("shell.axes.corner"),
+    },
     h("text.q.lit", { x: 0, y: 14 }, plain("shell.axes.queries")),
     h("text.k.lit", { x: width - 14, y: 14, "text-anchor": "end" }, plain("shell.axes.keys")),
-    row === null ? view.memo(`lines ${id}`, [values, width], () => h("g", strokes(range(rows.length)))) : h("g", strokes([row])),
-    rows.map((label, index) => h("text", { class: index === row && "q lit", x: left - 8, y: y(index, rows), dy: "0.35em", "text-anchor": "end" }, fitted(label, 110, 15))),
-    columns.map((label, index) => h("text", { x: right + 8, y: y(index, columns), dy: "0.35em" }, fitted(label, 110, 15), weightOf(index))),
+    row === null
+      ? view.memo(`lines ${id}`, [values, width], () => h("g", strokes(range(rows.length))))
+      : h("g", strokes([row])),
+    rows.map((label, index) =>
+      h(
+        "text",
+        { class: index === row && "q lit", x: left - 8, y: y(index, rows), dy: "0.35em", "text-anchor": "end" },
+        fitted(label, 110, 15),
+      ),
+    ),
+    columns.map((label, index) =>
+      h("text", { x: right + 8, y: y(index, columns), dy: "0.35em" }, fitted(label, 110, 15), weightOf(index)),
+    ),
   );
   return h("div.scroll", { tabindex: 0, style: { "max-height": `${height + 8}px` } }, picture);
 }

@@ -9,7 +9,8 @@ export function textWidth(text, size = 14) {
   return widths.get(text) * size;
 }
 
-export const widest = (labels, size) => labels.reduce((most, label) => Math.max(most, textWidth(String(label), size)), 0);
+export const widest = (labels, size) =>
+  labels.reduce((most, label) => Math.max(most, textWidth(String(label), size)), 0);
 
 /** Shortened with an ellipsis, between whole characters. */
 export function fitted(label, room, size) {

@@ -14,7 +14,8 @@ await style(import.meta.url);
 const text = (name, values) => rich(`training.live.${name}`, values);
 export const word = (name, values) => plain(`training.live.${name}`, values);
 
-const longest = ({ runs }) => runs.reduce((most, run) => (run.checkpoints.length > most.length ? run.checkpoints : most), []);
+const longest = ({ runs }) =>
+  runs.reduce((most, run) => (run.checkpoints.length > most.length ? run.checkpoints : most), []);
 
 /** The chosen checkpoint's index. Until one is chosen it follows the newest. */
 export const chosen = (view, at) => view.index(at, longest(view.data).length, longest(view.data).length - 1);
@@ -24,14 +25,26 @@ export const moment = (run, index) => run.checkpoints[index] ?? run.checkpoints.
 
 export function seedMenu(view, name, at) {
   const { runs, max_seed } = view.data;
-  return menu(view, { name, label: word("seed"), options: range(max_seed + 1), value: runs[0].recipe.seed, server: true, also: { [at]: null } });
+  return menu(view, {
+    name,
+    label: word("seed"),
+    options: range(max_seed + 1),
+    value: runs[0].recipe.seed,
+    server: true,
+    also: { [at]: null },
+  });
 }
 
 export function transport(view, at) {
   const { runs, state, place, limit } = view.data;
   const [checkpoints, going] = [longest(view.data), state === "running" || state === "queued"];
   const button = (action, picture, label, kind = "") =>
-    h(`button.button${kind}`, { "data-action": action, onclick: () => (view.set({ [at]: null }), view.send(action)) }, icon(picture), word(label));
+    h(
+      `button.button${kind}`,
+      { "data-action": action, onclick: () => (view.set({ [at]: null }), view.send(action)) },
+      icon(picture),
+      word(label),
+    );
   const start = { recorded: "train_live", paused: "resume", ready: "train", busy: "train" }[state] ?? "again";
   const status = text(`states.${state}`, { step: checkpoints.at(-1).step, steps: runs[0].recipe.steps, place, limit });
   const count = checkpoints.length;
@@ -44,14 +57,31 @@ export function transport(view, at) {
       button("step", "forward", "one_step"),
       button("reset", "reset", "reset"),
     ),
-    h("span.state", { class: state, role: "status", "aria-live": state === "running" ? "off" : "polite" }, h("span", status)),
-    h("div.controls.grow", count > 1 && stepper(view, { name: at, count, value: count - 1, format: (index) => word("at", checkpoints[index]), milliseconds: 250 })),
+    h(
+      "span.state",
+      { class: state, role: "status", "aria-live": state === "running" ? "off" : "polite" },
+      h("span", status),
+    ),
+    h(
+      "div.controls.grow",
+      count > 1 &&
+        stepper(view, {
+          name: at,
+          count,
+          value: count - 1,
+          format: (index) => word("at", checkpoints[index]),
+          milliseconds: 250,
+        }),
+    ),
   );
 }
 
 /** Says which runs blew up, and why. `names` go with the runs. */
 export const divergences = ({ data }, names) =>
-  data.runs.map(({ diverged_at: step, recipe: { rate } }, index) => step && h("p.problem", { role: "alert" }, text("diverged", { name: names[index], step, rate })));
+  data.runs.map(
+    ({ diverged_at: step, recipe: { rate } }, index) =>
+      step && h("p.problem", { role: "alert" }, text("diverged", { name: names[index], step, rate })),
+  );
 
 /** A chart of checkpoints' numbers against the step. lines: { run, field, look }. */
 export function progress(view, { at, lines, width, height, label }) {
@@ -87,19 +117,28 @@ export const readingAxes = ({ rows, columns }) => ({
 export const loss = (value) => number(value, value < 0.1 ? 3 : 2);
 
 export const verdict = (right) =>
-  h("span.toy-verdict", { class: right ? "good" : "off", role: "img", "aria-label": word(right ? "right" : "wrong") }, icon(right ? "check" : "close"));
+  h(
+    "span.toy-verdict",
+    { class: right ? "good" : "off", role: "img", "aria-label": word(right ? "right" : "wrong") },
+    icon(right ? "check" : "close"),
+  );
 
 /** What a model wrote, with a tick or a cross. Characters that differ from the first right answer are underlined. */
 export function written(output, answers) {
   const [right, expected] = [answers.includes(output), [...answers[0]]];
-  const characters = right ? output : [...output].map((character, index) => (character === expected[index] ? character : h("u.off", character)));
+  const characters = right
+    ? output
+    : [...output].map((character, index) => (character === expected[index] ? character : h("u.off", character)));
   return h("span.toy-written", h("bdi.toy-sample", output ? characters : "∅"), verdict(right));
 }
 
-export const example = ({ input, answers }, output) => h("div.toy-example", h("bdi.toy-sample", input), h("span.muted", "→"), written(output, answers));
+export const example = ({ input, answers }, output) =>
+  h("div.toy-example", h("bdi.toy-sample", input), h("span.muted", "→"), written(output, answers));
 
 /** For a figure's table(): every checkpoint of every run. */
 export const runsTable = ({ data }, names) => ({
   columns: ["model", "step", "loss", "unseen", "seen"].map((name) => word(name)),
-  rows: data.runs.flatMap((run, index) => run.checkpoints.map((point) => [names[index], point.step, point.loss, point.accuracy, point.seen_accuracy])),
+  rows: data.runs.flatMap((run, index) =>
+    run.checkpoints.map((point) => [names[index], point.step, point.loss, point.accuracy, point.seen_accuracy]),
+  ),
 });

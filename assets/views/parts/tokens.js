@@ -24,9 +24,15 @@ export function chips(labels, { chosen, weights, max = 1, under, faded, onpick, 
   const long = labels.length > 40;
   const reveal = (box) => {
     const top = box.children[chosen]?.offsetTop - box.firstChild.offsetTop;
-    if (top < box.scrollTop || top > box.scrollTop + box.clientHeight - box.firstChild.offsetHeight) box.scrollTop = top;
+    if (top < box.scrollTop || top > box.scrollTop + box.clientHeight - box.firstChild.offsetHeight)
+      box.scrollTop = top;
   };
-  const scrolling = long && { class: "scroll", tabindex: !onpick && 0, deps: [chosen], effect: chosen != null && reveal };
+  const scrolling = long && {
+    class: "scroll",
+    tabindex: !onpick && 0,
+    deps: [chosen],
+    effect: chosen != null && reveal,
+  };
   return h("div.chips", { ...scrolling, style: { "--chosen": colour && `var(--${colour})` } }, labels.map(chip));
 }
 

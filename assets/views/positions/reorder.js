@@ -18,18 +18,28 @@ function wordPicker(view) {
   const held = view.local.held;
   const onpick = (place) => {
     view.update({ held: held === undefined ? place : undefined });
-    if (held < order.length && held !== place) view.ask({ order: order.with(held, order[place]).with(place, order[held]).join(".") });
+    if (held < order.length && held !== place)
+      view.ask({ order: order.with(held, order[place]).with(place, order[held]).join(".") });
   };
-  return chips(order.map((word) => words[word]), { chosen: held, onpick });
+  return chips(
+    order.map((word) => words[word]),
+    { chosen: held, onpick },
+  );
 }
 
 function controls(view) {
   const { ready, on } = view.data;
   const chosen = view.read("order", ready[0]);
-  const buttons = ready.map((name) => h("button", { "aria-pressed": name === chosen, onclick: () => view.ask({ order: name }) }, view.t(name)));
+  const buttons = ready.map((name) =>
+    h("button", { "aria-pressed": name === chosen, onclick: () => view.ask({ order: name }) }, view.t(name)),
+  );
   return h(
     "div.controls",
-    h("div.control", { role: "group", "aria-label": view.plain("order"), "data-control": "order" }, h("div.segments", buttons)),
+    h(
+      "div.control",
+      { role: "group", "aria-label": view.plain("order"), "data-control": "order" },
+      h("div.segments", buttons),
+    ),
     toggle(view, { name: "positions", label: plain("shell.switches.positions"), value: on, server: true }),
     wordPicker(view),
   );
@@ -44,21 +54,25 @@ function picture(view) {
   const strip = (width - 2 * margin - gap - CHANGE_WIDTH) / 2;
   const [from, to] = [margin + strip, margin + strip + gap];
   const y = (place) => (place + 0.5) * pitch;
-  const text = (x, place, anchor, content) => h("text", { x, y: y(place), dy: "0.35em", "text-anchor": anchor }, content);
+  const text = (x, place, anchor, content) =>
+    h("text", { x, y: y(place), dy: "0.35em", "text-anchor": anchor }, content);
   const row = (source, place) => {
     const label = fitted(labels[source], margin - 8);
     return h(
       "g",
       { class: source !== place && "moved" },
       h("path.parting", { d: `M${margin} ${place * pitch}H${from}M${to} ${place * pitch}h${strip}` }),
-      h("path.link", { d: `M${from + 3} ${y(source)}C${from + gap / 2} ${y(source)} ${to - gap / 2} ${y(place)} ${to - 3} ${y(place)}` }),
+      h("path.link", {
+        d: `M${from + 3} ${y(source)}C${from + gap / 2} ${y(source)} ${to - gap / 2} ${y(place)} ${to - 3} ${y(place)}`,
+      }),
       text(margin - 6, source, "end", label),
       text(to + strip + 6, place, "start", label),
       text(width, place, "end", `${number(100 * outputs.changes.at(place), outputs.changes.at(place) < 1 ? 1 : 0)}%`),
     );
   };
   const max = outputs.before.extent / 2;
-  const block = (values, left) => pixels(values, { scale: "signed", max, style: { left: `${left}px`, width: `${strip}px`, height: `${height}px` } });
+  const block = (values, left) =>
+    pixels(values, { scale: "signed", max, style: { left: `${left}px`, width: `${strip}px`, height: `${height}px` } });
   const svg = h("svg.number", { width, height, role: "img", "aria-label": view.plain("picture") }, sources.map(row));
   const joined = h("div.outputs", block(outputs.before, margin), block(outputs.after, to), svg);
   return h("div.scroll", { tabindex: 0, style: { "max-height": `${HEIGHT + 4}px` } }, joined);
@@ -66,7 +80,12 @@ function picture(view) {
 
 export default function (view) {
   const { translations, verdict } = view.data;
-  const side = (name, index) => h("div", h("h3", view.t(name)), h("p.translated.scroll", { tabindex: 0 }, "→ ", h("bdi", translations[index] || "∅")));
+  const side = (name, index) =>
+    h(
+      "div",
+      h("h3", view.t(name)),
+      h("p.translated.scroll", { tabindex: 0 }, "→ ", h("bdi", translations[index] || "∅")),
+    );
   return h(
     "div.stack.position-reorder",
     controls(view),

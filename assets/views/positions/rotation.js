@@ -39,11 +39,17 @@ export default function (view) {
     return [
       h("strong.pair", pairName(view, dial)),
       shown.map(([index, start]) => clock(view, dial, start, start + offset, dial.turns.at(index, offset))),
-      h("div.rotation.number", [cosine, sine, -sine, cosine].map((value) => h("span", number(value)))),
+      h(
+        "div.rotation.number",
+        [cosine, sine, -sine, cosine].map((value) => h("span", number(value))),
+      ),
     ];
   };
   return [
-    h("div.controls", slider(view, { name: "offset", label: view.plain("offset"), max: dials[0].turns.shape[1] - 1, value: offset })),
+    h(
+      "div.controls",
+      slider(view, { name: "offset", label: view.plain("offset"), max: dials[0].turns.shape[1] - 1, value: offset }),
+    ),
     h(
       "div.position-dials",
       { class: view.narrow && "narrow", style: { "--dials": shown.length } },
@@ -59,7 +65,11 @@ export default function (view) {
 export function table(view) {
   const [{ dials, starts }, offset] = [view.data, offsetOf(view)];
   return {
-    columns: [view.plain("start"), view.plain("offset"), ...dials.map((dial) => `${view.plain("turn")} · ${pairName(view, dial)}`)],
+    columns: [
+      view.plain("start"),
+      view.plain("offset"),
+      ...dials.map((dial) => `${view.plain("turn")} · ${pairName(view, dial)}`),
+    ],
     rows: starts.map((start, index) => [start, offset, ...dials.map(({ turns }) => turns.at(index, offset))]),
   };
 }

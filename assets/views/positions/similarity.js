@@ -19,7 +19,16 @@ export default function (view) {
   const side = Math.min(view.width, 400);
   const rest = view.width < 760 ? view.width : view.width - side - 28;
   const axes = { rows: places, columns: places, rowTitle: title, columnTitle: title };
-  const heatmap = matrix(view, { values, ...axes, scale, max: 1, width: side, height: 390, mark: { row: chosen }, onpick: ({ row }) => view.set({ from: row }) });
+  const heatmap = matrix(view, {
+    values,
+    ...axes,
+    scale,
+    max: 1,
+    width: side,
+    height: 390,
+    mark: { row: chosen },
+    onpick: ({ row }) => view.set({ from: row }),
+  });
   const profile = { width: rest, height: view.narrow ? 180 : 290, at: cell?.column ?? position, low: signed ? -1 : 0 };
   return [
     h("div.controls", slider(view, { name: "from", label: title, max: values.length - 1, value: chosen })),
@@ -37,4 +46,5 @@ export default function (view) {
   ];
 }
 
-export const table = ({ data: { values } }) => matrixTable(values, range(values.length), range(values.length), plain("positions.axes.position"));
+export const table = ({ data: { values } }) =>
+  matrixTable(values, range(values.length), range(values.length), plain("positions.axes.position"));

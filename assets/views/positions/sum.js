@@ -19,7 +19,10 @@ const MAX = 2; // One fixed scale for all three, so that a flip changes only wha
 /** The three terms as they are added: with positions off, the middle one is zero. */
 function terms(view) {
   const { positions, on } = view.data;
-  return view.memo("terms", [], () => ({ ...view.data, positions: on ? positions : new Tensor(new Float32Array(positions.data.length), positions.shape) }));
+  return view.memo("terms", [], () => ({
+    ...view.data,
+    positions: on ? positions : new Tensor(new Float32Array(positions.data.length), positions.shape),
+  }));
 }
 
 export default function (view) {
@@ -49,10 +52,25 @@ export default function (view) {
       onpick: (cell) => view.set({ token: cell.row, dimension: cell.column }),
     });
     const does = isOff(name) ? h("strong.off", view.t("is_off")) : h("span.muted", view.t(`${name}.does`));
-    const heading = h("p.small", { style: { "padding-left": labelled && !view.narrow ? `${margin}px` : null } }, h("strong", view.t(`${name}.name`)), " · ", does);
-    return [SIGNS[name] && h("span.sign", { style: { width: `${SIGN_WIDTH}px` } }, SIGNS[name]), h("div", heading, picture)];
+    const heading = h(
+      "p.small",
+      { style: { "padding-left": labelled && !view.narrow ? `${margin}px` : null } },
+      h("strong", view.t(`${name}.name`)),
+      " · ",
+      does,
+    );
+    return [
+      SIGNS[name] && h("span.sign", { style: { width: `${SIGN_WIDTH}px` } }, SIGNS[name]),
+      h("div", heading, picture),
+    ];
   };
-  const strip = (name) => vector(view, { label: [SIGNS[name], " ", view.t(`${name}.name`)], values: values[name].at(row), max: MAX, height: 20 });
+  const strip = (name) =>
+    vector(view, {
+      label: [SIGNS[name], " ", view.t(`${name}.name`)],
+      values: values[name].at(row),
+      max: MAX,
+      height: 20,
+    });
   const [embedding, position, input] = TERMS.map((name) => number(values[name].at(row, column), 3));
   const where = view.t("cell", { token: labels[row], position: row, dimension: column });
 
@@ -70,9 +88,20 @@ export default function (view) {
 
 export function table(view) {
   const values = terms(view);
-  const cells = (token, position) => range(values.input.shape[1]).map((at) => [token, position, at, ...TERMS.map((name) => values[name].at(position, at))]);
+  const cells = (token, position) =>
+    range(values.input.shape[1]).map((at) => [
+      token,
+      position,
+      at,
+      ...TERMS.map((name) => values[name].at(position, at)),
+    ]);
   return {
-    columns: [plain("shell.token"), plain("positions.axes.position"), plain("shell.dimension"), ...TERMS.map((name) => view.plain(`${name}.name`))],
+    columns: [
+      plain("shell.token"),
+      plain("positions.axes.position"),
+      plain("shell.dimension"),
+      ...TERMS.map((name) => view.plain(`${name}.name`)),
+    ],
     rows: view.data.labels.flatMap(cells),
   };
 }

@@ -12,7 +12,9 @@ const MOST_WAVES = 4;
 function chosenWaves(view, width) {
   const parse = (typed) => {
     const dimensions = [...new Set(typed.split(".").map(Number))];
-    return /^\d+(\.\d+)*$/.test(typed) && dimensions.length <= MOST_WAVES && Math.max(...dimensions) < width ? dimensions : undefined;
+    return /^\d+(\.\d+)*$/.test(typed) && dimensions.length <= MOST_WAVES && Math.max(...dimensions) < width
+      ? dimensions
+      : undefined;
   };
   return view.read("waves", [0, 1, Math.max(2, width / 8), Math.max(4, width / 4)], parse);
 }
@@ -22,7 +24,9 @@ export default function (view) {
   const [length, d_model] = values.shape;
   const waves = chosenWaves(view, d_model);
   const onpick = ({ column }) => {
-    const next = waves.includes(column) ? waves.filter((other) => other !== column) : [...waves, column].slice(-MOST_WAVES);
+    const next = waves.includes(column)
+      ? waves.filter((other) => other !== column)
+      : [...waves, column].slice(-MOST_WAVES);
     if (next.length) view.set({ waves: next.join(".") });
   };
   const half = view.narrow ? view.width : Math.floor((view.width - 28) / 2);
@@ -31,22 +35,71 @@ export default function (view) {
     h(
       "div.wave",
       h("p.small", view.t(dimension % 2 ? "cos" : "sin", { dimension, wavelength: wavelengths.at(dimension) })),
-      curve(values.map((row) => row.at(dimension)), { ...each, colour: `series-${index}`, label: view.plain("wave", { dimension }) }),
+      curve(
+        values.map((row) => row.at(dimension)),
+        { ...each, colour: `series-${index}`, label: view.plain("wave", { dimension }) },
+      ),
     );
-  const axes = { rows: range(length), columns: range(d_model), rowTitle: plain("positions.axes.position"), columnTitle: plain("positions.axes.dimension") };
+  const axes = {
+    rows: range(length),
+    columns: range(d_model),
+    rowTitle: plain("positions.axes.position"),
+    columnTitle: plain("positions.axes.dimension"),
+  };
   const overlay = ({ left, top, across, down }) =>
-    waves.map((dimension, index) => h("path", { d: `M${left + (dimension + 0.5) * across} ${top + length * down + 1}l5 9h-10Z`, fill: `var(--series-${index})` }));
-  const heatmap = matrix(view, { values, ...axes, width: half, height: 350, square: false, scale: "signed", max: 1, overlay, onpick });
+    waves.map((dimension, index) =>
+      h("path", {
+        d: `M${left + (dimension + 0.5) * across} ${top + length * down + 1}l5 9h-10Z`,
+        fill: `var(--series-${index})`,
+      }),
+    );
+  const heatmap = matrix(view, {
+    values,
+    ...axes,
+    width: half,
+    height: 350,
+    square: false,
+    scale: "signed",
+    max: 1,
+    overlay,
+    onpick,
+  });
   return [
     h(
       "div.controls",
-      slider(view, { name: "length", label: view.plain("length"), min: choices.lengths[0], max: choices.lengths[1], value: length, server: true }),
-      slider(view, { name: "d_model", label: view.t("width"), options: choices.widths, value: d_model, server: true, also: { waves: null } }),
-      slider(view, { name: "base", label: view.plain("base"), options: choices.bases, value: base, server: true, format: (value) => value.toLocaleString("en") }),
+      slider(view, {
+        name: "length",
+        label: view.plain("length"),
+        min: choices.lengths[0],
+        max: choices.lengths[1],
+        value: length,
+        server: true,
+      }),
+      slider(view, {
+        name: "d_model",
+        label: view.t("width"),
+        options: choices.widths,
+        value: d_model,
+        server: true,
+        also: { waves: null },
+      }),
+      slider(view, {
+        name: "base",
+        label: view.plain("base"),
+        options: choices.bases,
+        value: base,
+        server: true,
+        format: (value) => value.toLocaleString("en"),
+      }),
     ),
-    h("div.split", h("div.stack", { style: { width: `${half}px`, gap: "16px" } }, heatmap, legend({ scale: "signed" })), h("div", waves.map(wave))),
+    h(
+      "div.split",
+      h("div.stack", { style: { width: `${half}px`, gap: "16px" } }, heatmap, legend({ scale: "signed" })),
+      h("div", waves.map(wave)),
+    ),
     h("p.small.muted", view.t("note", view.data)),
   ];
 }
 
-export const table = ({ data: { values } }) => matrixTable(values, range(values.length), range(values.shape[1]), plain("positions.axes.position"));
+export const table = ({ data: { values } }) =>
+  matrixTable(values, range(values.length), range(values.shape[1]), plain("positions.axes.position"));

@@ -9,8 +9,18 @@ export default function (view) {
   const [position, dimension] = [chosenToken(view, count), chosenDimension(view, d_model)];
   const pair = Math.floor(dimension / 2);
   const cell = (values) => values.at(position, dimension);
-  const numbers = { angle: angles.at(position, pair), value: cell(positions), embedding: cell(embedding), input: cell(input) };
+  const numbers = {
+    angle: angles.at(position, pair),
+    value: cell(positions),
+    embedding: cell(embedding),
+    input: cell(input),
+  };
   const values = { token: labels[position], position, dimension, pair, even: 2 * pair, base, d_model, ...numbers };
   const lines = ["angle", dimension % 2 ? "cos" : "sin", on ? "on" : "off"].map((line) => h("p", view.t(line, values)));
-  return h("div.stack", h("p", view.t("cell", values)), h("div.well.maths", lines), h("p.small.muted", view.t("note", values)));
+  return h(
+    "div.stack",
+    h("p", view.t("cell", values)),
+    h("div.well.maths", lines),
+    h("p.small.muted", view.t("note", values)),
+  );
 }

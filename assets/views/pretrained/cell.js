@@ -12,8 +12,11 @@ export default function (view) {
   const { weights, steps, queries, keys, columns, joined, first_row: firstRow } = closeup;
   const { row, column } = pickedCell(view, weights, firstRow);
   const pick = (name, label, labels, value) => {
-    const options = view.memo(name, [], () => labels.map((text, index) => h("option", { value: String(index) }, reads === "text" && `${index + 1}. `, text)));
-    const onchange = (event) => (reads === "picture" ? view.ask : view.set)({ row, column, [name]: event.target.value });
+    const options = view.memo(name, [], () =>
+      labels.map((text, index) => h("option", { value: String(index) }, reads === "text" && `${index + 1}. `, text)),
+    );
+    const onchange = (event) =>
+      (reads === "picture" ? view.ask : view.set)({ row, column, [name]: event.target.value });
     return h(
       "label.control",
       { "data-control": name },

@@ -36,7 +36,9 @@ function sight(family) {
 function dots(model) {
   let left = 2;
   const stacks = FAMILIES[model.family].map((kind) => {
-    const d = range(layersOf(model, kind)).flatMap((layer) => range(model.heads).map((head) => `M${left + 5 * layer} ${2 + 5 * head}h0.01`));
+    const d = range(layersOf(model, kind)).flatMap((layer) =>
+      range(model.heads).map((head) => `M${left + 5 * layer} ${2 + 5 * head}h0.01`),
+    );
     left += 5 * layersOf(model, kind) + 3;
     return h("path.dots", { class: kind, d: d.join("") });
   });
@@ -48,14 +50,18 @@ function action(view, { key, state, megabytes, received }) {
   if (key === "translator") return h("a.button", to("heads"), view.t("see"));
   if (state === "ready") return h("a.button.primary", { ...opening(view, key), ...label("open") }, view.t("open"));
   if (state === "fetching")
-    return [h("progress", { max: megabytes, value: received, ...label("fetching") }), h("span.small.number", `${received} / ${megabytes} MB`)];
+    return [
+      h("progress", { max: megabytes, value: received, ...label("fetching") }),
+      h("span.small.number", `${received} / ${megabytes} MB`),
+    ];
   if (!view.data.owner) return h("span.small.muted", view.t("absent"));
   const name = state === "failed" ? "retry" : "download";
   return h("button.button", { onclick: () => view.send(key), ...label(name) }, view.t(name, { megabytes }));
 }
 
 function card(view, model) {
-  const facts = model.state !== "fetching" && h("span.small.muted", view.t("facts", { ...model, count: headCount(model) }));
+  const facts =
+    model.state !== "fetching" && h("span.small.muted", view.t("facts", { ...model, count: headCount(model) }));
   return h(
     "div.relative",
     { class: classes({ wanted: model.key === view.data.wanted }), "data-model": model.key },
@@ -78,12 +84,19 @@ export default function (view) {
   const column = (family) =>
     h(
       "section",
-      h("header", sight(family), h("div", h("h3", view.t(`${family}.name`)), h("p.small.muted", view.t(`${family}.sees`)))),
+      h(
+        "header",
+        sight(family),
+        h("div", h("h3", view.t(`${family}.name`)), h("p.small.muted", view.t(`${family}.sees`))),
+      ),
       models.filter((model) => model.family === family).map((model) => card(view, model)),
       family === "decoder" && h("p.small.muted", view.t(owner ? "once" : "ask_owner")),
     );
   const missing = models.some(({ key, state }) => key === wanted && state === "absent");
-  return [missing && h("p.well", { role: "status" }, view.t("missing", { name: nameOf(wanted) })), h("div.kin", Object.keys(FAMILIES).map(column))];
+  return [
+    missing && h("p.well", { role: "status" }, view.t("missing", { name: nameOf(wanted) })),
+    h("div.kin", Object.keys(FAMILIES).map(column)),
+  ];
 }
 
 export function table(view) {

@@ -6,18 +6,31 @@ import { percent, plain, rich } from "../core/text.js";
 const text = (name, values) => rich(`pretrained.forecast.${name}`, values);
 
 const guess = ([label, chance]) =>
-  h("span.guess", h("bdi", { dir: "ltr" }, label), " ", h("span.number.muted", percent(chance, 1)), h("span.share", { style: { width: `${100 * chance}%` } }));
+  h(
+    "span.guess",
+    h("bdi", { dir: "ltr" }, label),
+    " ",
+    h("span.number.muted", percent(chance, 1)),
+    h("span.share", { style: { width: `${100 * chance}%` } }),
+  );
 
 function answer({ guesses, written, probability }, count, isAltered) {
   if (!written) return guesses.slice(0, count).map(guess);
   const [, , words, finished] = written;
-  const remark = [!finished && [text("unfinished"), " "], text(isAltered ? "normal_chance" : "chance", { probability })];
+  const remark = [
+    !finished && [text("unfinished"), " "],
+    text(isAltered ? "normal_chance" : "chance", { probability }),
+  ];
   return [h("bdi.written", { tabindex: 0 }, words || "∅"), h("span.small.muted", remark)];
 }
 
 function switchedOff({ parts_off: parts, off }) {
-  const heads = off.length ? [plain(off.length === 1 ? "shell.one_head" : "shell.many_heads", { count: off.length })] : [];
-  return plain("shell.off", { parts: [...parts.map((part) => plain(`shell.switches.${part}`)), ...heads].join(plain("shell.comma")) });
+  const heads = off.length
+    ? [plain(off.length === 1 ? "shell.one_head" : "shell.many_heads", { count: off.length })]
+    : [];
+  return plain("shell.off", {
+    parts: [...parts.map((part) => plain(`shell.switches.${part}`)), ...heads].join(plain("shell.comma")),
+  });
 }
 
 export function forecast({ data }) {

@@ -17,7 +17,15 @@ const WAVE = 44;
 const headsOf = (group) =>
   group.habits.map((habit, index) => {
     const [layer, number] = [Math.floor(index / group.thumbnails.shape[1]), index % group.thumbnails.shape[1]];
-    return { id: `${group.sites[layer]}.${number}`, group, layer, number, habit, peak: group.peaks.at(index), thumbnail: group.thumbnails.at(layer, number) };
+    return {
+      id: `${group.sites[layer]}.${number}`,
+      group,
+      layer,
+      number,
+      habit,
+      peak: group.peaks.at(index),
+      thumbnail: group.thumbnails.at(layer, number),
+    };
   });
 const allHeads = (view) => view.memo("heads", [], () => view.data.sheets.flatMap(headsOf));
 
@@ -25,7 +33,8 @@ function enlarged({ thumbnail, peak, group: { rows, columns, stride } }) {
   const data = new Float32Array(rows.length * columns.length);
   for (let row = 0, at = 0; row < rows.length; row++) {
     const line = thumbnail.at(Math.floor(row / stride[0])).data;
-    for (let column = 0; column < columns.length; column++) data[at++] = (line[Math.floor(column / stride[1])] * peak) / 255;
+    for (let column = 0; column < columns.length; column++)
+      data[at++] = (line[Math.floor(column / stride[1])] * peak) / 255;
   }
   return new Tensor(data, [rows.length, columns.length]);
 }
@@ -48,7 +57,8 @@ function detail(view, head) {
   const isExact = head.id === view.data.head;
   const values = isExact ? exact : !picture && view.memo("enlarged", [head], () => enlarged(head));
   const max = values && (columns.length > LONG || !special) ? values.extent || 1 : 1;
-  const timed = loudness && kind !== "decoder" && { square: false, height: HEIGHT - WAVE, overlay: wave(loudness, rows.length), timed: true };
+  const timed = loudness &&
+    kind !== "decoder" && { square: false, height: HEIGHT - WAVE, overlay: wave(loudness, rows.length), timed: true };
   const onpick = (cell) => (picture ? view.ask : view.set)(cell);
   const picking = isExact && { onpick, mark: view.read("column", null) !== null && pickedCell(view, exact, 0) };
   return { values, max, ...timed, ...(picking || { numbers: false, describe: false }) };
@@ -60,14 +70,21 @@ function ways(view) {
     return [h("div", { style: { "padding-bottom": large.timed && `${WAVE}px` } }, cells), key];
   };
   const picture = (view, large, head) => overPicture(view, { ...large, head, exact: large.values });
-  const asMatrix = ["matrix", rich("heads.grid.matrix"), (view, large, head) => (large.values ? matrix : picture)(view, large, head)];
-  return view.data.picture ? [["picture", view.t("picture"), picture], asMatrix] : [asMatrix, ["lines", rich("heads.grid.lines"), WAYS.lines]];
+  const asMatrix = [
+    "matrix",
+    rich("heads.grid.matrix"),
+    (view, large, head) => (large.values ? matrix : picture)(view, large, head),
+  ];
+  return view.data.picture
+    ? [["picture", view.t("picture"), picture], asMatrix]
+    : [asMatrix, ["lines", rich("heads.grid.lines"), WAYS.lines]];
 }
 
 function controls(view) {
   const { model, ready, reads } = view.data;
   const onchange = (event) => go("pretrained", { model: event.target.value, sentence: view.read("sentence", null) });
-  const shows = (name, value) => toggle(view, { name, value, label: view.t(name), server: true, also: { row: null, column: null } });
+  const shows = (name, value) =>
+    toggle(view, { name, value, label: view.t(name), server: true, also: { row: null, column: null } });
   return h(
     "div.controls",
     h("a.small", opening(view, null), view.t("all")),
@@ -109,7 +126,8 @@ function grid(view) {
   });
 }
 
-export default (view) => h("div.workbench", controls(view), problem(view.data.problem), view.data.sheets && [forecast(view), grid(view)]);
+export default (view) =>
+  h("div.workbench", controls(view), problem(view.data.problem), view.data.sheets && [forecast(view), grid(view)]);
 
 export function table(view) {
   if (!view.data.sheets) return { columns: [plain("shell.axes.corner")], rows: [] };

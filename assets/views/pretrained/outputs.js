@@ -10,13 +10,17 @@ const x = (slot) => 50 + 58 * slot;
 const box = (className, slot, y) => h("rect", { class: className, x: x(slot) - 15, y, width: 30, height: 20, rx: 5 });
 
 function schematic(kind) {
-  const [inputs, outputs] = { token: [range(5), range(5)], whole: [range(5), [0]], sequence: [range(3), [2, 3, 4]] }[kind];
+  const [inputs, outputs] = { token: [range(5), range(5)], whole: [range(5), [0]], sequence: [range(3), [2, 3, 4]] }[
+    kind
+  ];
   const fedBack = kind === "sequence" ? [3, 4] : [];
   return h(
     "svg.schematic",
     { viewBox: "20 0 292 124", "aria-hidden": true },
     h("path", {
-      d: [...inputs, ...fedBack].map((slot) => `M${x(slot)} 102v-22m-4 5l4-5 4 5`).join("") + outputs.map((slot) => `M${x(slot)} 44v-21m-4 5l4-5 4 5`).join(""),
+      d:
+        [...inputs, ...fedBack].map((slot) => `M${x(slot)} 102v-22m-4 5l4-5 4 5`).join("") +
+        outputs.map((slot) => `M${x(slot)} 44v-21m-4 5l4-5 4 5`).join(""),
     }),
     h("path.again", { d: fedBack.map((slot) => `M${x(slot - 1) + 15} 12h14v100h14`).join("") }),
     h("rect.body", { x: 26, y: 44, width: 280, height: 34, rx: 8 }),
@@ -28,11 +32,14 @@ function schematic(kind) {
 
 function example(view, kind) {
   const { examples, ready, can_write: canWrite } = view.data;
-  if (kind === "sequence" && canWrite) return h("button.button", { onclick: () => view.ask({ write: true }), "data-control": "write" }, view.t("write"));
+  if (kind === "sequence" && canWrite)
+    return h("button.button", { onclick: () => view.ask({ write: true }), "data-control": "write" }, view.t("write"));
   const { model, given, result } = examples[kind] ?? {};
   const name = nameOf(model ?? KINDS[kind]);
   if (!model)
-    return ready.includes(KINDS[kind]) ? h("a.button", opening(view, KINDS[kind]), view.t("open", { name })) : h("p.small.muted", view.t("needs", { name }));
+    return ready.includes(KINDS[kind])
+      ? h("a.button", opening(view, KINDS[kind]), view.t("open", { name }))
+      : h("p.small.muted", view.t("needs", { name }));
   const shown =
     kind === "token"
       ? chips(result, { under: (index) => given[index] })

@@ -26,7 +26,8 @@ export function overPicture(view, { head, exact, width, height }) {
   };
   const onkeydown = (event) => {
     const [down, across] = ARROWS[event.key] ?? [];
-    if (down !== undefined) view.update({ patch: pointed === null ? 0 : clamp(pointed + down * side + across, 0, side * side - 1) });
+    if (down !== undefined)
+      view.update({ patch: pointed === null ? 0 : clamp(pointed + down * side + across, 0, side * side - 1) });
     else if (event.key === "Enter" && pointed !== null) ask(view, pointed + 1);
     else return;
     event.preventDefault();
@@ -36,10 +37,13 @@ export function overPicture(view, { head, exact, width, height }) {
     h(
       "g",
       { "shape-rendering": "crispEdges" },
-      range(side * side).map((patch) => h("rect", { ...square(patch), "fill-opacity": DARKEST * (1 - Math.sqrt(weights[patch] / peak)) })),
+      range(side * side).map((patch) =>
+        h("rect", { ...square(patch), "fill-opacity": DARKEST * (1 - Math.sqrt(weights[patch] / peak)) }),
+      ),
     ),
   );
-  const reading = exact && pointed !== null && `${labels[query]} → ${labels[pointed + 1]}: ${number(weights[pointed], 4)}`;
+  const reading =
+    exact && pointed !== null && `${labels[query]} → ${labels[pointed + 1]}: ${number(weights[pointed], 4)}`;
   return h(
     "div.patches",
     {

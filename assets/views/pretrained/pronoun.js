@@ -13,10 +13,16 @@ function map(view, layer, head, width) {
   // Where nothing swings, the map shows which noun each head prefers regardless.
   const swing = view.data.search[blind ? "lead" : "swing"];
   const [layers, heads] = swing.shape;
-  const values = view.memo("swing", [], () => Tensor.of(range(heads).map((head) => range(layers).map((layer) => swing.at(layer, head)))));
+  const values = view.memo("swing", [], () =>
+    Tensor.of(range(heads).map((head) => range(layers).map((layer) => swing.at(layer, head)))),
+  );
   const max = Math.max(0.05, swing.extent);
   const dot = ({ left, top, across, down }, at) =>
-    h("circle.follower", { cx: left + (Math.floor(at / heads) + 0.5) * across, cy: top + ((at % heads) + 0.5) * down, r: 3.5 });
+    h("circle.follower", {
+      cx: left + (Math.floor(at / heads) + 0.5) * across,
+      cy: top + ((at % heads) + 0.5) * down,
+      r: 3.5,
+    });
   const cells = matrix(view, {
     id: "swing",
     values,
@@ -41,14 +47,23 @@ function map(view, layer, head, width) {
     "div.stack",
     { style: { gap: "6px" } },
     cells,
-    legend({ scale: "signed", max, label: view.t(blind ? "lead" : "swing", { one: riddle[2][0], other: riddle[2][1] }) }),
+    legend({
+      scale: "signed",
+      max,
+      label: view.t(blind ? "lead" : "swing", { one: riddle[2][0], other: riddle[2][1] }),
+    }),
   );
 }
 
 function sentence(view, which, layer, head) {
   const { labels, rows, pronoun, on_nouns: onNouns, riddle } = view.data.search;
   const weights = rows[which].at(layer, head);
-  const bar = (noun, index) => ({ label: noun, value: onNouns.at(layer, head, which, index), chosen: index === which, faded: index !== which });
+  const bar = (noun, index) => ({
+    label: noun,
+    value: onNouns.at(layer, head, which, index),
+    chosen: index === which,
+    faded: index !== which,
+  });
   const max = Math.max(...rows.map((row) => row.at(layer, head).extent));
   return h(
     "div.stack.riddle",
@@ -63,7 +78,8 @@ export default function (view) {
   const [layers, heads] = swing.shape;
   const picked = view.index("probe", layers * heads, best);
   const over = hovered(view, "swing");
-  const [layer, head] = over?.column < layers && over.row < heads ? [over.column, over.row] : [Math.floor(picked / heads), picked % heads];
+  const [layer, head] =
+    over?.column < layers && over.row < heads ? [over.column, over.row] : [Math.floor(picked / heads), picked % heads];
   const verdict = blind ? "blind" : follows.at(layer, head) ? "follows" : "ignores";
   return h(
     "div.split",
@@ -85,7 +101,16 @@ export function table(view) {
     riddle: [sentences, , nouns],
   } = view.data.search;
   return {
-    columns: [view.plain("layer"), view.plain("head"), ...sentences.flatMap((text) => nouns.map((noun) => `${text} → ${noun}`)), view.plain("swing")],
-    rows: onNouns.map((heads, layer) => heads.map((weights, head) => [layer + 1, head + 1, ...weights.data, swing.at(layer, head)])).flat(),
+    columns: [
+      view.plain("layer"),
+      view.plain("head"),
+      ...sentences.flatMap((text) => nouns.map((noun) => `${text} → ${noun}`)),
+      view.plain("swing"),
+    ],
+    rows: onNouns
+      .map((heads, layer) =>
+        heads.map((weights, head) => [layer + 1, head + 1, ...weights.data, swing.at(layer, head)]),
+      )
+      .flat(),
   };
 }

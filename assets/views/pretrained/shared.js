@@ -17,12 +17,18 @@ export const problem = (phrase) => phrase && h("p.problem", { role: "alert" }, s
 
 /** A cell of one sentence means nothing in the next. */
 export const sentenceField = (view) =>
-  field(view, { name: "sentence", label: plain("pretrained.sentence"), value: view.data.sentence, also: { row: null, column: null, write: null } });
+  field(view, {
+    name: "sentence",
+    label: plain("pretrained.sentence"),
+    value: view.data.sentence,
+    also: { row: null, column: null, write: null },
+  });
 
 /** The cell that the learner picked. At first it is `firstRow` and the key that it reads most. */
 export function pickedCell(view, weights, firstRow) {
   // The choice outlives a look at a smaller matrix, so being out of range is no error.
-  const index = (name, count, fallback) => (view.index(name, 1e4, fallback) < count ? view.index(name, 1e4, fallback) : fallback);
+  const index = (name, count, fallback) =>
+    view.index(name, 1e4, fallback) < count ? view.index(name, 1e4, fallback) : fallback;
   const row = index("row", weights.length, firstRow);
   const { data, extent } = weights.at(row);
   return { row, column: index("column", data.length, Math.max(0, data.indexOf(extent))) };

@@ -7,9 +7,20 @@ import { chips } from "../parts/tokens.js";
 import { nameOf, problem, sentenceField } from "./shared.js";
 
 function row(view, { key, labels, ids, count }) {
-  const name = h("div", { "data-tokenizer": key }, h("strong", nameOf(key)), " ", h("span.small.muted.number", view.t("count", { count })));
+  const name = h(
+    "div",
+    { "data-tokenizer": key },
+    h("strong", nameOf(key)),
+    " ",
+    h("span.small.muted.number", view.t("count", { count })),
+  );
   const under = view.flag("ids", false) && ((index) => ids[index]);
-  return [name, labels ? chips(labels, { under, faded: (index) => labels[index].endsWith("⟨unk⟩") }) : h("p.small.muted", view.t("too_many", view.data))];
+  return [
+    name,
+    labels
+      ? chips(labels, { under, faded: (index) => labels[index].endsWith("⟨unk⟩") })
+      : h("p.small.muted", view.t("too_many", view.data)),
+  ];
 }
 
 export default function (view) {
@@ -21,11 +32,17 @@ export default function (view) {
       "div.spellings",
       view.memo("rows", [view.flag("ids", false)], () => rows.map((spelling) => row(view, spelling))),
     ),
-    h("p.small.muted", view.t("key"), absent.length > 0 && [" ", view.t("absent", { names: absent.map(nameOf).join(plain("shell.comma")) })]),
+    h(
+      "p.small.muted",
+      view.t("key"),
+      absent.length > 0 && [" ", view.t("absent", { names: absent.map(nameOf).join(plain("shell.comma")) })],
+    ),
   ];
 }
 
 export const table = (view) => ({
   columns: [plain("pretrained.model"), plain("shell.token"), view.plain("id")],
-  rows: view.data.rows.flatMap(({ key, labels, ids }) => (labels ?? []).map((label, index) => [nameOf(key), label, ids[index]])),
+  rows: view.data.rows.flatMap(({ key, labels, ids }) =>
+    (labels ?? []).map((label, index) => [nameOf(key), label, ids[index]]),
+  ),
 });

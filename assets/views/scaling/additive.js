@@ -16,8 +16,16 @@ export default function (view) {
       { "data-way": name, style: { gap: "6px", "justify-content": "space-between" } },
       h("p", h("strong", view.t(name))),
       strips.map((name) => strip(name)),
-      h("p.well.number", { style: { "margin-top": "auto" } }, view.t(`${name}_score`, { raw: unscaled.scores.at(0), d_k, score })),
-      facts({ spread: h("strong", number(spread)), parameters: count.toLocaleString("en"), work: view.t(`${name}_work`, { d_k }) }),
+      h(
+        "p.well.number",
+        { style: { "margin-top": "auto" } },
+        view.t(`${name}_score`, { raw: unscaled.scores.at(0), d_k, score }),
+      ),
+      facts({
+        spread: h("strong", number(spread)),
+        parameters: count.toLocaleString("en"),
+        work: view.t(`${name}_work`, { d_k }),
+      }),
     );
   return [
     h("div.controls", widthSlider(view)),
@@ -36,7 +44,15 @@ export function table(view) {
   const ways = ["unscaled", "scaled", "additive"];
   const heading = (measure, way) => `${measure} · ${plain(`scaling.ways.${way}`)}`;
   return {
-    columns: ["d_k", ...ways.map((way) => heading(plain("scaling.sweep.spread"), way)), heading(view.plain("parameters"), "additive")],
-    rows: view.data.widths.map((width) => [width.d_k, ...ways.map((way) => width[way].spread), width.additive_parameters]),
+    columns: [
+      "d_k",
+      ...ways.map((way) => heading(plain("scaling.sweep.spread"), way)),
+      heading(view.plain("parameters"), "additive"),
+    ],
+    rows: view.data.widths.map((width) => [
+      width.d_k,
+      ...ways.map((way) => width[way].spread),
+      width.additive_parameters,
+    ]),
   };
 }

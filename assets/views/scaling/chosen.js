@@ -20,7 +20,11 @@ export const allHeads = (view) =>
 
 export function chosenHead(view) {
   const heads = allHeads(view);
-  const chosen = view.option("head", heads.map(({ id }) => id), view.data.opening);
+  const chosen = view.option(
+    "head",
+    heads.map(({ id }) => id),
+    view.data.opening,
+  );
   return heads.find(({ id }) => id === chosen);
 }
 
@@ -33,4 +37,5 @@ export function chosenWidth(view) {
   return view.data.widths.at(index);
 }
 
-export const widthSlider = (view) => slider(view, { name: "d_k", label: rich("scaling.toy.width"), options: sizes(view), value: chosenWidth(view).d_k });
+export const widthSlider = (view) =>
+  slider(view, { name: "d_k", label: rich("scaling.toy.width"), options: sizes(view), value: chosenWidth(view).d_k });

@@ -13,28 +13,51 @@ const PICKER_WIDTH = 330;
 const LONG = 32;
 
 /** Both matrices share one scale. A long row's weights are all small, so there it ends at the largest divided one. */
-const scaleEnd = (view, { site, number, columns }) => (columns.length > LONG ? view.data.matrices[site].weights.at(0, number).extent : 1);
+const scaleEnd = (view, { site, number, columns }) =>
+  columns.length > LONG ? view.data.matrices[site].weights.at(0, number).extent : 1;
 
 function picker(view, chosen) {
   const { sites, entropy, matrices, axes, heads, on } = view.data;
   const most = Math.log2(Math.max(...axes.cross.map((labels) => labels.length)));
   const button = (head) => {
     const [bits, otherBits] = (on ? [0, 1] : [1, 0]).map((way) => entropy.at(head.index, way, head.number));
-    const onclick = () => (matrices[head.site] ? view.set : view.ask)({ head: head.id, ...(head.rows.length !== chosen.rows.length && { token: null }) });
+    const onclick = () =>
+      (matrices[head.site] ? view.set : view.ask)({
+        head: head.id,
+        ...(head.rows.length !== chosen.rows.length && { token: null }),
+      });
     return h(
       "button.head",
-      { "aria-pressed": head === chosen, "aria-label": view.plain("pick", { head: head.name, bits }), title: head.name, "data-head": head.id, onclick },
+      {
+        "aria-pressed": head === chosen,
+        "aria-label": view.plain("pick", { head: head.name, bits }),
+        title: head.name,
+        "data-head": head.id,
+        onclick,
+      },
       h("span.number", number(bits, 1)),
-      h("span.track", h("span.fill", { style: { width: `${(100 * bits) / most}%` } }), h("span.tick", { style: { left: `${(100 * otherBits) / most}%` } })),
+      h(
+        "span.track",
+        h("span.fill", { style: { width: `${(100 * bits) / most}%` } }),
+        h("span.tick", { style: { left: `${(100 * otherBits) / most}%` } }),
+      ),
     );
   };
   const row = ({ site, kind, layer }) => [
     h("span.muted.site", `${plain(`shell.kinds.${kind}`)} ${layer + 1}`),
-    allHeads(view).filter((head) => head.site === site).map(button),
+    allHeads(view)
+      .filter((head) => head.site === site)
+      .map(button),
   ];
   return h(
     "div.stack",
-    { style: { width: `${view.width > 900 ? PICKER_WIDTH : view.width}px`, gap: "6px", order: view.width > 900 ? 0 : 1 } },
+    {
+      style: {
+        width: `${view.width > 900 ? PICKER_WIDTH : view.width}px`,
+        gap: "6px",
+        order: view.width > 900 ? 0 : 1,
+      },
+    },
     h("h3", view.t("entropy")),
     h("div.entropies", { class: !on && "undivided", style: { "--heads": heads } }, sites.map(row)),
     h("p.small.muted", view.t("key")),
@@ -53,15 +76,33 @@ function panel(view, head, way, width) {
     "div.way",
     { class: `${WAYS[way]}${running ? " running" : ""}`, style: { width: `${width}px` } },
     h("p.row", h("strong", rich(`scaling.ways.${WAYS[way]}`)), running && h("span.badge", view.t("running"))),
-    matrix(view, { id: WAYS[way], values: weights.at(way, at), rows, columns, ...attentionAxes(), ...look, mark, onpick }),
-    h("p.small", view.t("bits", { bits: view.data.entropy.at(head.index, way, at), query: rows[mark.row], row: entropy.at(way, at, mark.row) })),
+    matrix(view, {
+      id: WAYS[way],
+      values: weights.at(way, at),
+      rows,
+      columns,
+      ...attentionAxes(),
+      ...look,
+      mark,
+      onpick,
+    }),
+    h(
+      "p.small",
+      view.t("bits", {
+        bits: view.data.entropy.at(head.index, way, at),
+        query: rows[mark.row],
+        row: entropy.at(way, at, mark.row),
+      }),
+    ),
   );
 }
 
 /** While a long sentence's layer is on its way from the server, the last one stays up. */
 function shownHead(view) {
   const [head, { matrices }] = [chosenHead(view), view.data];
-  return matrices[head.site] ? head : allHeads(view).find(({ site, number }) => matrices[site] && number === head.number);
+  return matrices[head.site]
+    ? head
+    : allHeads(view).find(({ site, number }) => matrices[site] && number === head.number);
 }
 
 export default function (view) {
@@ -76,7 +117,10 @@ export default function (view) {
       "div.stack",
       { style: { width: `${room}px`, gap: "6px" } },
       h("div.row", { style: { "justify-content": "space-between" } }, h("strong.head-name", head.name), key),
-      h("div.ways", WAYS.map((_, way) => panel(view, head, way, width))),
+      h(
+        "div.ways",
+        WAYS.map((_, way) => panel(view, head, way, width)),
+      ),
     ),
   );
 }
@@ -86,6 +130,8 @@ export function table(view) {
   const { weights } = view.data.matrices[site];
   return {
     columns: [view.plain("query"), view.plain("key_column"), ...WAYS.map((way) => plain(`scaling.ways.${way}`))],
-    rows: rows.flatMap((query, row) => columns.map((key, column) => [query, key, ...WAYS.map((_, way) => weights.at(way, at, row, column))])),
+    rows: rows.flatMap((query, row) =>
+      columns.map((key, column) => [query, key, ...WAYS.map((_, way) => weights.at(way, at, row, column))]),
+    ),
   };
 }

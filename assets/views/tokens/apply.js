@@ -10,11 +10,25 @@ import { cut, marked, pair, runs, symbol } from "./symbols.js";
 const MANY_SYMBOLS = 70;
 
 /** Tokens that share a character or an emoji form one unit, so that it shows whole. */
-const unitsOf = (tokens, { wholes }) => runs(tokens, ({ first }) => !wholes[first]).map((parts) => ({ first: parts[0].first, stop: parts.at(-1).stop, parts }));
+const unitsOf = (tokens, { wholes }) =>
+  runs(tokens, ({ first }) => !wholes[first]).map((parts) => ({
+    first: parts[0].first,
+    stop: parts.at(-1).stop,
+    parts,
+  }));
 
 function drawUnit({ wholes, labels }, { first, stop, parts }, fresh) {
-  const under = ({ first, stop, id }) => h("span", parts.length > 1 && h("bdi", labels.slice(first, stop).join("")), id !== undefined && h("span.token-id", id));
-  return symbol(wholes.slice(first, stop).join(""), { fresh }, (parts.length > 1 || parts[0].id !== undefined) && h("small", parts.map(under)));
+  const under = ({ first, stop, id }) =>
+    h(
+      "span",
+      parts.length > 1 && h("bdi", labels.slice(first, stop).join("")),
+      id !== undefined && h("span.token-id", id),
+    );
+  return symbol(
+    wholes.slice(first, stop).join(""),
+    { fresh },
+    (parts.length > 1 || parts[0].id !== undefined) && h("small", parts.map(under)),
+  );
 }
 
 function sentencePanel(view, done, last) {
@@ -22,8 +36,18 @@ function sentencePanel(view, done, last) {
   const tokens = cut(joins, done).map((token, index) => ({ ...token, id: last ? ids[index] : undefined }));
   const starts = new Set(wordStarts);
   const words = runs(unitsOf(tokens, start), ({ first }) => !starts.has(first));
-  const drawn = words.map((units) => h("span.symbol-word", marked(units, joins, done, (unit, fresh) => drawUnit(start, unit, fresh), last)));
-  return panel(view.t(last ? "final" : "now", { count: tokens.length }), null, { class: joins.length > MANY_SYMBOLS ? "bpe-flow" : "bpe-flow large" }, drawn);
+  const drawn = words.map((units) =>
+    h(
+      "span.symbol-word",
+      marked(units, joins, done, (unit, fresh) => drawUnit(start, unit, fresh), last),
+    ),
+  );
+  return panel(
+    view.t(last ? "final" : "now", { count: tokens.length }),
+    null,
+    { class: joins.length > MANY_SYMBOLS ? "bpe-flow" : "bpe-flow large" },
+    drawn,
+  );
 }
 
 function rulePanel(view, done) {
@@ -35,7 +59,8 @@ function rulePanel(view, done) {
       pair(left, right),
       index < done && icon("check"),
     );
-  const follow = (list) => (list.scrollTop = (list.children[done] ?? list.lastElementChild)?.offsetTop - list.clientHeight / 2);
+  const follow = (list) =>
+    (list.scrollTop = (list.children[done] ?? list.lastElementChild)?.offsetTop - list.clientHeight / 2);
   return panel(view.t("merges"), null, { deps: [done, view.data], effect: follow }, view.data.merges.map(rule));
 }
 
@@ -46,7 +71,11 @@ function libraryResult(view) {
     "div.stack.library-result",
     { style: { gap: "6px" } },
     h("h3", view.t("library", { count: tokens.length })),
-    h("div.bpe-flow.tight.scroll", { tabindex: 0, style: { "max-height": "124px" } }, unitsOf(tokens, library).map((unit) => drawUnit(library, unit))),
+    h(
+      "div.bpe-flow.tight.scroll",
+      { tabindex: 0, style: { "max-height": "124px" } },
+      unitsOf(tokens, library).map((unit) => drawUnit(library, unit)),
+    ),
   );
 }
 
@@ -59,14 +88,28 @@ export default function (view) {
     h(
       "div.controls",
       stepper(view, { name: "merge", count: merges.length + 1, format: progress(view, merges.length) }),
-      toggle(view, { name: "backwards", label: view.plain("backwards"), value: false, server: true, also: { merge: null } }),
+      toggle(view, {
+        name: "backwards",
+        label: view.plain("backwards"),
+        value: false,
+        server: true,
+        also: { merge: null },
+      }),
     ),
     h("div.bpe-panels.two", sentencePanel(view, done, last), rulePanel(view, done)),
-    h("p.well.bpe-story", last ? [view.t("done"), " ", view.t("end")] : view.t("next", { left, right, rank, total }), " ", start.wholes.includes("") && view.t("bytes")),
+    h(
+      "p.well.bpe-story",
+      last ? [view.t("done"), " ", view.t("end")] : view.t("next", { left, right, rank, total }),
+      " ",
+      start.wholes.includes("") && view.t("bytes"),
+    ),
     view.memo("library", [], () => libraryResult(view)),
   ];
 }
 
 export function table({ data: { library } }) {
-  return { columns: entry("tokens.apply.columns"), rows: range(library.ids.length).map((index) => [index, library.labels[index], library.ids[index]]) };
+  return {
+    columns: entry("tokens.apply.columns"),
+    rows: range(library.ids.length).map((index) => [index, library.labels[index], library.ids[index]]),
+  };
 }

@@ -30,9 +30,19 @@ function pasteBox(view) {
   const oninput = (event) => (draft = event.target.value);
   return h(
     "div.control.wide.bpe-paste",
-    h("textarea", { key: "paste", "aria-label": label, placeholder: label, oninput, deps: [linked], effect: (box) => (box.value = draft = linked || (draft ?? "")) }),
+    h("textarea", {
+      key: "paste",
+      "aria-label": label,
+      placeholder: label,
+      oninput,
+      deps: [linked],
+      effect: (box) => (box.value = draft = linked || (draft ?? "")),
+    }),
     h("button.button.primary", { onclick: use }, view.t("use")),
-    !linked && view.data.pasted > 0 && !view.data.problem && h("span.muted", view.t("kept", { count: view.data.pasted })),
+    !linked &&
+      view.data.pasted > 0 &&
+      !view.data.problem &&
+      h("span.muted", view.t("kept", { count: view.data.pasted })),
   );
 }
 
@@ -48,7 +58,13 @@ function stopping(view) {
 
 /** In a large text the winner may stand in none of the words shown, so a few of its places are quoted. */
 function quoted(view, { pairs: [[left, right]], sightings }) {
-  const place = ([before, after]) => h("span.symbol-word", before && symbol(before), h("span.symbol-pair.winner", symbol(left), symbol(right)), after && symbol(after));
+  const place = ([before, after]) =>
+    h(
+      "span.symbol-word",
+      before && symbol(before),
+      h("span.symbol-pair.winner", symbol(left), symbol(right)),
+      after && symbol(after),
+    );
   return h("div.bpe-flow.bpe-sightings", h("span.small.muted", view.t("sightings")), sightings.map(place));
 }
 
@@ -58,14 +74,26 @@ function wordPanel(view, done, step) {
   const word = ([characters, joins, frequency, shortened]) =>
     h(
       "span.symbol-word",
-      marked(cut(joins, done), joins, done, ({ first, stop }, fresh) => symbol(characters.slice(first, stop).join(""), { fresh }), last),
+      marked(
+        cut(joins, done),
+        joins,
+        done,
+        ({ first, stop }, fresh) => symbol(characters.slice(first, stop).join(""), { fresh }),
+        last,
+      ),
       h("span.bpe-frequency", shortened && "… ", view.plain("times", { count: frequency })),
     );
   const title = count > words.length ? view.t("some_words", { shown: words.length, count }) : view.t("words");
   const few = count <= 4 && words.every(([characters]) => characters.length <= 10);
   const partial = count > words.length || words.some(([, , , shortened]) => shortened);
   const props = { class: few ? "bpe-flow large column" : "bpe-flow" };
-  return panel(title, view.t("tokens", { count: tokens }), props, partial && !last && quoted(view, step), words.map(word));
+  return panel(
+    title,
+    view.t("tokens", { count: tokens }),
+    props,
+    partial && !last && quoted(view, step),
+    words.map(word),
+  );
 }
 
 function pairPanel(view, { pairs, last }) {
@@ -84,15 +112,25 @@ function pairPanel(view, { pairs, last }) {
 function vocabularyPanel(view, done, { size }) {
   const { symbols, alphabet_size: count, drop } = view.data;
   const characters = symbols.filter(([, made]) => !made);
-  const newestFirst = symbols.filter(([, made]) => made && made <= done).reverse().slice(0, NEWEST_MERGES);
+  const newestFirst = symbols
+    .filter(([, made]) => made && made <= done)
+    .reverse()
+    .slice(0, NEWEST_MERGES);
   const draw = ([text, made, usedUp]) => {
     const dropped = drop && usedUp !== null && usedUp <= done;
     // A symbol is shown struck out at the step that drops it, and is gone after that.
     return !(dropped && usedUp < done) && symbol(text, { fresh: made > 0 && made === done, merged: made > 0, dropped });
   };
   const partial = count > characters.length || done > NEWEST_MERGES;
-  const note = partial && h("p.small.muted", view.t("some_symbols", { merges: NEWEST_MERGES, shown: characters.length, count }));
-  return panel(view.t("vocabulary"), view.t("symbols", { count: size }), { class: "bpe-flow tight" }, note, [...newestFirst, ...characters].map(draw));
+  const note =
+    partial && h("p.small.muted", view.t("some_symbols", { merges: NEWEST_MERGES, shown: characters.length, count }));
+  return panel(
+    view.t("vocabulary"),
+    view.t("symbols", { count: size }),
+    { class: "bpe-flow tight" },
+    note,
+    [...newestFirst, ...characters].map(draw),
+  );
 }
 
 function story(view, done, { pairs, tokens, merged, size, last }) {
@@ -113,7 +151,13 @@ export default function (view) {
   const controls = h(
     "div.controls",
     choice(view, { name: "corpus", label: view.plain("corpus"), options, value: corpus, server: true, also: AFRESH }),
-    !problem && stepper(view, { count: steps.length, value: openingStep(view), format: progress(view, steps.length - 1), milliseconds: 900 }),
+    !problem &&
+      stepper(view, {
+        count: steps.length,
+        value: openingStep(view),
+        format: progress(view, steps.length - 1),
+        milliseconds: 900,
+      }),
   );
   const paste = corpus === "pasted" && h("div.controls", pasteBox(view));
   if (problem) return [controls, paste, h(waiting ? "p.well" : "p.problem", { role: "alert" }, say(problem))];

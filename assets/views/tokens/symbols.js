@@ -8,7 +8,9 @@ await style(import.meta.url);
 /** joins[i] is the merge that joins character i to the one before, or 0. Gives each symbol as { first, stop }. */
 export function cut(joins, done) {
   const symbols = [];
-  joins.forEach((join, index) => (join && join <= done ? symbols.at(-1).stop++ : symbols.push({ first: index, stop: index + 1 })));
+  joins.forEach((join, index) =>
+    join && join <= done ? symbols.at(-1).stop++ : symbols.push({ first: index, stop: index + 1 }),
+  );
   return symbols;
 }
 
@@ -19,7 +21,8 @@ export function runs(items, continues) {
   return found;
 }
 
-export const symbol = (text, flags = {}, under = null) => h("span.symbol", { class: classes(flags) }, h("bdi", { dir: "ltr" }, text), under);
+export const symbol = (text, flags = {}, under = null) =>
+  h("span.symbol", { class: classes(flags) }, h("bdi", { dir: "ltr" }, text), under);
 
 export const pair = (left, right) => h("span.symbol-pair", symbol(left), symbol(right));
 

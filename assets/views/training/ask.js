@@ -32,10 +32,20 @@ export default function (view) {
         ),
       h("p.muted", view.t(uploaded ? "uploaded" : recorded ? "recorded" : "yours", { step, file: uploaded })),
       refused && h("p.problem", { role: "alert" }, say(refused)),
-      h("div.controls", { effect, deps: [file?.at] }, h("button.button", { onclick: () => view.send("save") }, icon("save"), view.t("save"))),
+      h(
+        "div.controls",
+        { effect, deps: [file?.at] },
+        h("button.button", { onclick: () => view.send("save") }, icon("save"), view.t("save")),
+      ),
     ),
-    answer && h("div", { style: { width: `${width}px` } }, matrix(view, { values: answer.attention, ...readingAxes(answer), width, height })),
+    answer &&
+      h(
+        "div",
+        { style: { width: `${width}px` } },
+        matrix(view, { values: answer.attention, ...readingAxes(answer), width, height }),
+      ),
   );
 }
 
-export const table = ({ data: { answer } }) => (answer ? matrixTable(answer.attention, answer.rows, answer.columns) : { columns: [], rows: [] });
+export const table = ({ data: { answer } }) =>
+  answer ? matrixTable(answer.attention, answer.rows, answer.columns) : { columns: [], rows: [] };

@@ -12,8 +12,17 @@ export default function (view) {
     view.set({ at: null });
     view.send({ text: typed, header });
   };
-  const refusal = view.local.tooLarge ? say(["training.errors.too_large", { limit: limits.text }]) : problem && say(problem);
-  const box = h("textarea", { value: text, rows: 7, spellcheck: "false", wrap: "off", "aria-label": view.plain("title"), style: { "font-family": "var(--mono)" } });
+  const refusal = view.local.tooLarge
+    ? say(["training.errors.too_large", { limit: limits.text }])
+    : problem && say(problem);
+  const box = h("textarea", {
+    value: text,
+    rows: 7,
+    spellcheck: "false",
+    wrap: "off",
+    "aria-label": view.plain("title"),
+    style: { "font-family": "var(--mono)" },
+  });
   return h(
     "section.card.prose",
     h("h2", view.t("title")),
@@ -26,13 +35,22 @@ export default function (view) {
         h(
           "div.row",
           h("button.button.primary", { onclick: () => send(null) }, view.t("use")),
-          h("label.control", h("input", { type: "checkbox", checked: header_line > 0, onchange: (event) => send(event.target.checked) }), view.t("header")),
+          h(
+            "label.control",
+            h("input", { type: "checkbox", checked: header_line > 0, onchange: (event) => send(event.target.checked) }),
+            view.t("header"),
+          ),
         ),
         refusal && h("p.problem", { role: "alert" }, refusal),
         h(
           "p",
           { role: "status" },
-          h("span", view.t(refusal ? "kept" : "read", counts), " ", header_line > 0 && [view.t("skipped", { line: header_line }), " "]),
+          h(
+            "span",
+            view.t(refusal ? "kept" : "read", counts),
+            " ",
+            header_line > 0 && [view.t("skipped", { line: header_line }), " "],
+          ),
           sample.map(([source, target]) => [h("span.token", h("bdi", source), " → ", h("bdi", target)), " "]),
         ),
       ),

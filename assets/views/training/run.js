@@ -7,7 +7,19 @@ import { choice, menu } from "../parts/controls.js";
 import { swatch } from "../parts/curves.js";
 import { matrix } from "../parts/matrix.js";
 import { pixels } from "../parts/pixels.js";
-import { chosen, divergences, example, loss, moment, progress, readingAxes, runsTable, seedMenu, transport, word } from "../parts/runs.js";
+import {
+  chosen,
+  divergences,
+  example,
+  loss,
+  moment,
+  progress,
+  readingAxes,
+  runsTable,
+  seedMenu,
+  transport,
+  word,
+} from "../parts/runs.js";
 
 await style(import.meta.url);
 
@@ -20,7 +32,9 @@ function settings(view) {
   return h(
     "div.controls.toy-recipe",
     choice(view, { name: "task", options, value: task, server: true, also: { ...anew.also, input: null } }),
-    Object.entries(choices).map(([name, options]) => menu(view, { name, label: view.t(`settings.${name}`), options, value: runs[0].recipe[name], ...anew })),
+    Object.entries(choices).map(([name, options]) =>
+      menu(view, { name, label: view.t(`settings.${name}`), options, value: runs[0].recipe[name], ...anew }),
+    ),
     seedMenu(view, "seed", "at"),
   );
 }
@@ -29,8 +43,18 @@ function attention(view, weights, width) {
   const [layers, heads] = weights.shape;
   const head = view.index("head", layers * heads, (layers - 1) * heads);
   const of = (index) => weights.at(Math.floor(index / heads), index % heads);
-  const name = (index) => plain("shell.head", { kind: plain("shell.kinds.cross"), layer: Math.floor(index / heads) + 1, head: (index % heads) + 1 });
-  const thumbnail = (index) => h("button", { "aria-label": name(index), "aria-pressed": index === head, onclick: () => view.set({ head: index }) }, pixels(of(index)));
+  const name = (index) =>
+    plain("shell.head", {
+      kind: plain("shell.kinds.cross"),
+      layer: Math.floor(index / heads) + 1,
+      head: (index % heads) + 1,
+    });
+  const thumbnail = (index) =>
+    h(
+      "button",
+      { "aria-label": name(index), "aria-pressed": index === head, onclick: () => view.set({ head: index }) },
+      pixels(of(index)),
+    );
   const across = layers * heads > 8 ? 2 : 1;
   return h(
     "div.toy-panel",
@@ -38,7 +62,13 @@ function attention(view, weights, width) {
     h("h3", name(head)),
     h(
       "div.toy-reading",
-      matrix(view, { values: of(head), ...readingAxes(view.data), width: width - 12 - 34 * across, height: HEIGHT + 26, numbers: false }),
+      matrix(view, {
+        values: of(head),
+        ...readingAxes(view.data),
+        width: width - 12 - 34 * across,
+        height: HEIGHT + 26,
+        numbers: false,
+      }),
       h("div.head-picks", { style: { "--across": across } }, range(layers * heads).map(thumbnail)),
     ),
   );
@@ -47,7 +77,11 @@ function attention(view, weights, width) {
 /** A run may end without diverging and still have learned little. */
 function advice(view, { accuracy, seen_accuracy }) {
   const name = seen_accuracy < 0.5 ? "stalled" : "memorised";
-  return view.data.state === "done" && accuracy < 0.5 && h("p.well", { role: "status" }, view.t(name, { accuracy, seen_accuracy }));
+  return (
+    view.data.state === "done" &&
+    accuracy < 0.5 &&
+    h("p.well", { role: "status" }, view.t(name, { accuracy, seen_accuracy }))
+  );
 }
 
 export default function (view) {
@@ -62,11 +96,20 @@ export default function (view) {
       "div.toy-panel",
       { style: { width: `${width}px` } },
       h("h3", h("span", view.t(name, { unseen })), h("strong", { "data-reading": name }, value)),
-      progress(view, { at: "at", lines, width, height: view.narrow ? 170 : HEIGHT, label: view.plain(name, { unseen }) }),
+      progress(view, {
+        at: "at",
+        lines,
+        width,
+        height: view.narrow ? 170 : HEIGHT,
+        label: view.plain(name, { unseen }),
+      }),
       h("div.row.small.muted", note),
     );
   const key = (look, label) => h("span.line-key", swatch(look), label);
-  const accuracies = [{ run, field: "seen_accuracy", look: 5 }, { run, field: "accuracy", look: 0 }];
+  const accuracies = [
+    { run, field: "seen_accuracy", look: 5 },
+    { run, field: "accuracy", look: 0 },
+  ];
   return [
     settings(view),
     transport(view, "at"),
@@ -77,7 +120,10 @@ export default function (view) {
       chart("accuracy", percent(now.accuracy, 1), accuracies, [key(0, view.t("unseen")), key(5, view.t("seen"))]),
       attention(view, now.attention, side),
     ),
-    h("div.toy-samples", shown.map((sample, index) => example(sample, now.outputs[index]))),
+    h(
+      "div.toy-samples",
+      shown.map((sample, index) => example(sample, now.outputs[index])),
+    ),
     advice(view, run.checkpoints.at(-1)),
   ];
 }

@@ -11,7 +11,11 @@ const [HEIGHT, TOP, BOTTOM] = [236, 44, 186];
 /** The output position that this figure and the formula show. */
 export const position = (view) => view.index("token", view.data.rows.length - 1, 2);
 
-const boxStyle = (lit, wrong) => ({ fill: `var(--${wrong ? "off-soft" : "well"})`, stroke: `var(--${lit ? "accent" : "line"})`, "stroke-width": lit ? 2.5 : 1 });
+const boxStyle = (lit, wrong) => ({
+  fill: `var(--${wrong ? "off-soft" : "well"})`,
+  stroke: `var(--${lit ? "accent" : "line"})`,
+  "stroke-width": lit ? 2.5 : 1,
+});
 
 function diagram(view, kind, width) {
   const { columns, weights, outputs, answer, widths } = view.data;
@@ -20,7 +24,12 @@ function diagram(view, kind, width) {
   const link = (from, top, to, bottom, strength, colour) =>
     h("path", {
       d: `M${from} ${top}C${from} ${(top + bottom) / 2} ${to} ${(top + bottom) / 2} ${to} ${bottom}`,
-      style: { fill: "none", stroke: `var(--${colour})`, "stroke-width": 1 + 4 * strength, "stroke-opacity": 0.3 + 0.7 * strength },
+      style: {
+        fill: "none",
+        stroke: `var(--${colour})`,
+        "stroke-width": 1 + 4 * strength,
+        "stroke-opacity": 0.3 + 0.7 * strength,
+      },
     });
   const box = (index, y, label, { lit, wrong, onpointerdown } = {}) =>
     h(
@@ -32,20 +41,36 @@ function diagram(view, kind, width) {
   const [centre, middle] = [width / 2, (TOP + BOTTOM) / 2];
   const funnel = () => [
     columns.map((_, index) => link(x(index), TOP, centre, middle - 15, 0.1, "muted")),
-    range(count).map((index) => link(centre, middle + 15, x(index), BOTTOM, index === token ? 0.6 : 0, index === token ? "accent" : "muted")),
-    h("rect", { x: centre - 85, y: middle - 15, width: 170, height: 30, rx: 8, style: { fill: "var(--accent-soft)", stroke: "var(--accent)" } }),
+    range(count).map((index) =>
+      link(centre, middle + 15, x(index), BOTTOM, index === token ? 0.6 : 0, index === token ? "accent" : "muted"),
+    ),
+    h("rect", {
+      x: centre - 85,
+      y: middle - 15,
+      width: 170,
+      height: 30,
+      rx: 8,
+      style: { fill: "var(--accent-soft)", stroke: "var(--accent)" },
+    }),
     h("text", { x: centre, y: middle + 5, "text-anchor": "middle" }, view.plain("vector", { width: widths[kind] })),
   ];
-  const looks = (row, colour, share) => weights.at(row).map((weight, key) => weight > 0.03 && link(x(key), TOP, x(row), BOTTOM, weight * share, colour));
+  const looks = (row, colour, share) =>
+    weights.at(row).map((weight, key) => weight > 0.03 && link(x(key), TOP, x(row), BOTTOM, weight * share, colour));
   return h(
     "svg",
     { width, height: HEIGHT, role: "img", "aria-label": view.plain(kind), style: { "font-size": "15px" } },
     h("text.muted.small", { y: 12 }, view.plain("input")),
     h("text.muted.small", { y: HEIGHT - 3 }, view.plain("output")),
-    kind === "gru" ? funnel() : [range(count).map((row) => row !== token && looks(row, "muted", 0.1)), looks(token, "accent", 1)],
+    kind === "gru"
+      ? funnel()
+      : [range(count).map((row) => row !== token && looks(row, "muted", 0.1)), looks(token, "accent", 1)],
     columns.map((label, index) => box(index, TOP - 26, index < count ? label : "■")),
     range(count).map((index) =>
-      box(index, BOTTOM, outputs[kind][index] ?? "", { lit: index === token, wrong: outputs[kind][index] !== answer[index], onpointerdown: () => view.set({ token: index }) }),
+      box(index, BOTTOM, outputs[kind][index] ?? "", {
+        lit: index === token,
+        wrong: outputs[kind][index] !== answer[index],
+        onpointerdown: () => view.set({ token: index }),
+      }),
     ),
   );
 }
@@ -61,7 +86,12 @@ export default function (view) {
       { style: { width: `${width}px` } },
       h("h3", h("span.line-key", h("span", view.t(kind)), verdict(outputs[kind] === answer))),
       diagram(view, kind, width),
-      h("p.small", view.t(`${kind}_does`, values), " ", outputs[kind].length > answer.length && view.t("ran_on", { output: outputs[kind] })),
+      h(
+        "p.small",
+        view.t(`${kind}_does`, values),
+        " ",
+        outputs[kind].length > answer.length && view.t("ran_on", { output: outputs[kind] }),
+      ),
     );
   return [
     h("div.controls", stepper(view, { name: "token", count: answer.length, value: 2 })),

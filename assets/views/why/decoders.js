@@ -16,9 +16,18 @@ const nameOf = (view, run) => view.plain(run.recipe.architecture);
 function drawn(output, answers) {
   const digit = (character, place) => {
     const which = answers.findIndex((answer) => answer[place] === character);
-    return h("span", { style: { color: `var(--${["series-0", "series-1"][which] ?? "muted"})` } }, character, h("small", ["↑", "↓"][which] ?? "·"));
+    return h(
+      "span",
+      { style: { color: `var(--${["series-0", "series-1"][which] ?? "muted"})` } },
+      character,
+      h("small", ["↑", "↓"][which] ?? "·"),
+    );
   };
-  return h("div.toy-example", h("span.toy-digits", output ? [...output].map(digit) : "∅"), verdict(answers.includes(output)));
+  return h(
+    "div.toy-example",
+    h("span.toy-digits", output ? [...output].map(digit) : "∅"),
+    verdict(answers.includes(output)),
+  );
 }
 
 function side(view, run, width) {
@@ -28,16 +37,36 @@ function side(view, run, width) {
   const values = view.memo(run.recipe.architecture, [draws], () =>
     Tensor.of(digits.map((_, place) => digits.map((digit) => draws.probabilities.at(place, tokens.indexOf(digit))))),
   );
-  const axes = { rows: digits.map((_, place) => place + 1), columns: digits, rowTitle: view.plain("place"), columnTitle: view.plain("digit") };
+  const axes = {
+    rows: digits.map((_, place) => place + 1),
+    columns: digits,
+    rowTitle: view.plain("place"),
+    columnTitle: view.plain("digit"),
+  };
   return h(
     "div.toy-panel",
     { "data-decoder": run.recipe.architecture, style: { width: `${width}px` } },
-    h("h3", h("span", view.t(run.recipe.architecture)), h("strong", view.t("right", { share: percent(draws.accuracy) }))),
+    h(
+      "h3",
+      h("span", view.t(run.recipe.architecture)),
+      h("strong", view.t("right", { share: percent(draws.accuracy) })),
+    ),
     h(
       "div.split",
       { style: { gap: view.narrow ? "8px" : null } },
-      matrix(view, { id: run.recipe.architecture, values, ...axes, width: Math.min(270, width - (view.narrow ? 172 : 240)), height: 260 }),
-      h("div.toy-panel", { style: { gap: "8px" } }, h("span.small.muted", view.t("drawn")), draws.outputs.map((output) => drawn(output, answers))),
+      matrix(view, {
+        id: run.recipe.architecture,
+        values,
+        ...axes,
+        width: Math.min(270, width - (view.narrow ? 172 : 240)),
+        height: 260,
+      }),
+      h(
+        "div.toy-panel",
+        { style: { gap: "8px" } },
+        h("span.small.muted", view.t("drawn")),
+        draws.outputs.map((output) => drawn(output, answers)),
+      ),
     ),
     h("p.small", view.t(`${run.recipe.architecture}_does`, { passes: digits.length + 1 })),
   );
@@ -48,14 +77,27 @@ export default function (view) {
   const [{ input, answers }] = shown;
   const width = view.width < 860 ? view.width : Math.floor((view.width - 42) / 2);
   return [
-    h("div.row", h("p", view.t("task", { input, up: answers[0], down: answers[1] })), h("div.controls", seedMenu(view, "decoder_seed", AT))),
+    h(
+      "div.row",
+      h("p", view.t("task", { input, up: answers[0], down: answers[1] })),
+      h("div.controls", seedMenu(view, "decoder_seed", AT)),
+    ),
     transport(view, AT),
-    divergences(view, runs.map((run) => nameOf(view, run))),
-    h("div.toy-panels", { style: { "column-gap": "40px" } }, runs.map((run) => side(view, run, width))),
+    divergences(
+      view,
+      runs.map((run) => nameOf(view, run)),
+    ),
+    h(
+      "div.toy-panels",
+      { style: { "column-gap": "40px" } },
+      runs.map((run) => side(view, run, width)),
+    ),
   ];
 }
 
 export const table = (view) => ({
   columns: [word("model"), word("step"), word("loss"), view.plain("right_drawn"), view.plain("right_greedy")],
-  rows: view.data.runs.flatMap((run) => run.checkpoints.map((point) => [nameOf(view, run), point.step, point.loss, point.draws.accuracy, point.accuracy])),
+  rows: view.data.runs.flatMap((run) =>
+    run.checkpoints.map((point) => [nameOf(view, run), point.step, point.loss, point.draws.accuracy, point.accuracy]),
+  ),
 });

@@ -19,15 +19,27 @@ function standings(view, index) {
     h(
       "tr",
       { "data-model": kindOf(run) },
-      h("th", { scope: "row" }, h("span.line-key", swatch(LOOKS[kindOf(run)]), h("span", view.t(`names.${kindOf(run)}`)))),
+      h(
+        "th",
+        { scope: "row" },
+        h("span.line-key", swatch(LOOKS[kindOf(run)]), h("span", view.t(`names.${kindOf(run)}`))),
+      ),
       h("td.number", h("strong", percent(moment(run, index).accuracy))),
       !view.narrow && h("td.number", run.parameters.toLocaleString("en")),
       h("td.number", number(run.seconds, 1)),
     );
-  const heads = ["right", !view.narrow && "parameters", "seconds"].map((name) => name && h("th.number", { scope: "col" }, view.t(`columns.${name}`)));
-  const group = (name, runs) => h("tbody", h("tr.kind", h("th", { colspan: 4, scope: "rowgroup" }, view.t(name))), runs.map(row));
+  const heads = ["right", !view.narrow && "parameters", "seconds"].map(
+    (name) => name && h("th.number", { scope: "col" }, view.t(`columns.${name}`)),
+  );
+  const group = (name, runs) =>
+    h("tbody", h("tr.kind", h("th", { colspan: 4, scope: "rowgroup" }, view.t(name))), runs.map(row));
   const { runs } = view.data;
-  return h("table.standings", h("thead", h("tr", h("td"), heads)), group("fixed", runs.slice(0, 3)), group("attending", runs.slice(3)));
+  return h(
+    "table.standings",
+    h("thead", h("tr", h("td"), heads)),
+    group("fixed", runs.slice(0, 3)),
+    group("attending", runs.slice(3)),
+  );
 }
 
 /** Reads the result off the checkpoints, whoever won. */
@@ -35,11 +47,29 @@ function summary(view, index) {
   const { runs, lengths } = view.data;
   const { step } = moment(runs.at(-1), index);
   const best = (some) => Math.max(...some.map((run) => moment(run, index).by_length.at(-1)));
-  const reached = (run) => run.checkpoints.slice(0, index + 1).find((point) => point.accuracy >= GOOD)?.step ?? Infinity;
+  const reached = (run) =>
+    run.checkpoints.slice(0, index + 1).find((point) => point.accuracy >= GOOD)?.step ?? Infinity;
   const first = runs.reduce((leader, run) => (reached(run) < reached(leader) ? run : leader), runs.at(-1));
-  const outcome = reached(first) === Infinity ? "nobody" : first === runs.at(-1) ? "won" : reached(runs.at(-1)) === Infinity ? "behind" : "later";
-  const values = { step, length: lengths.at(-1), fixed: best(runs.slice(0, 3)), attending: best(runs.slice(3)), good: GOOD };
-  return [view.t("longest", values), " ", view.t(`first.${outcome}`, { good: GOOD, name: nameOf(first), step: reached(first), own: reached(runs.at(-1)) })];
+  const outcome =
+    reached(first) === Infinity
+      ? "nobody"
+      : first === runs.at(-1)
+        ? "won"
+        : reached(runs.at(-1)) === Infinity
+          ? "behind"
+          : "later";
+  const values = {
+    step,
+    length: lengths.at(-1),
+    fixed: best(runs.slice(0, 3)),
+    attending: best(runs.slice(3)),
+    good: GOOD,
+  };
+  return [
+    view.t("longest", values),
+    " ",
+    view.t(`first.${outcome}`, { good: GOOD, name: nameOf(first), step: reached(first), own: reached(runs.at(-1)) }),
+  ];
 }
 
 export default function (view) {
@@ -49,7 +79,11 @@ export default function (view) {
   const [wide, slim] = view.narrow ? [room, room] : [Math.floor(room * 0.56), Math.floor(room * 0.44)];
   const height = view.narrow ? 200 : 280;
   const byLength = curves({
-    lines: runs.map((run) => ({ look: LOOKS[kindOf(run)], points: moment(run, index).by_length.map((share, at) => [lengths[at], share]), marked: "all" })),
+    lines: runs.map((run) => ({
+      look: LOOKS[kindOf(run)],
+      points: moment(run, index).by_length.map((share, at) => [lengths[at], share]),
+      marked: "all",
+    })),
     x: { low: lengths[0], high: lengths.at(-1), ticks: lengths, title: view.plain("length") },
     y: shareAxis,
     width: wide,
@@ -59,13 +93,21 @@ export default function (view) {
   const lines = runs.map((run) => ({ run, field: "accuracy", look: LOOKS[kindOf(run)] }));
   const options = tasks.map((name) => [name, view.plain(`tasks.${name}`)]);
   return [
-    h("div.controls", choice(view, { name: "task", options, value: task, server: true, also: { at: null } }), seedMenu(view, "seed", "at")),
+    h(
+      "div.controls",
+      choice(view, { name: "task", options, value: task, server: true, also: { at: null } }),
+      seedMenu(view, "seed", "at"),
+    ),
     transport(view, "at"),
     divergences(view, runs.map(nameOf)),
     h(
       "div.toy-panels",
       h("div.toy-panel", h("h3", view.t("by_length")), byLength),
-      h("div.toy-panel", h("h3", view.t("by_step")), progress(view, { at: "at", lines, width: slim, height, label: view.plain("by_step") })),
+      h(
+        "div.toy-panel",
+        h("h3", view.t("by_step")),
+        progress(view, { at: "at", lines, width: slim, height, label: view.plain("by_step") }),
+      ),
       h("div.grow", standings(view, index)),
     ),
     h("p.well", summary(view, index)),
@@ -73,6 +115,11 @@ export default function (view) {
 }
 
 export const table = (view) => ({
-  columns: [...["model", "step", "loss", "unseen"].map((name) => word(name)), ...view.data.lengths.map((length) => view.plain("at_length", { length }))],
-  rows: view.data.runs.flatMap((run) => run.checkpoints.map((point) => [nameOf(run), point.step, point.loss, point.accuracy, ...point.by_length])),
+  columns: [
+    ...["model", "step", "loss", "unseen"].map((name) => word(name)),
+    ...view.data.lengths.map((length) => view.plain("at_length", { length })),
+  ],
+  rows: view.data.runs.flatMap((run) =>
+    run.checkpoints.map((point) => [nameOf(run), point.step, point.loss, point.accuracy, ...point.by_length]),
+  ),
 });
