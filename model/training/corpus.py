@@ -9,7 +9,7 @@ import regex
 
 from ..files import read_bytes, read_text, split_lines
 from ..messages import ASSETS, InputError, Language
-from ..text import normalise
+from ..text import HAN, normalise
 
 _EXAMPLES_OUTSIDE_THE_MENU = (
     "the cat saw the dog and the dog saw the cat",
@@ -22,6 +22,7 @@ _EXAMPLES_OUTSIDE_THE_MENU = (
     "hello world",
     "我们明天去学校。",
 )
+_QUOTED = regex.compile(r'"(?:[^"]|"")+"')
 
 
 class Pair(NamedTuple):
@@ -36,7 +37,7 @@ class Pair(NamedTuple):
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    """English, a tab, Chinese on each line, as written. Further columns and blank lines are passed over."""
+    """English, a tab, Chinese on each line, or the other way round. Further columns and blank lines are passed over."""
     pairs = []
     for number, line in enumerate(split_lines(read_text(read_bytes(path), str(path))), 1):
         columns = [column.strip() for column in line.split("\t")[:2]]
@@ -46,7 +47,21 @@ def read_pairs(path: Path) -> list[Pair]:
             raise InputError("errors.not_a_pair", file=path, line=number)
     if not pairs:
         raise InputError("errors.no_pairs", file=path)
-    return pairs
+    return _english_first(_unquoted(pairs))
+
+
+def _unquoted(pairs: list[Pair]) -> list[Pair]:
+    """A spreadsheet wraps every text that holds a quotation mark. If any is not wrapped, they were all typed."""
+    if not all(_QUOTED.fullmatch(text) for pair in pairs for text in pair if '"' in text):
+        return pairs
+    return [Pair(*(text[1:-1].replace('""', '"').strip() if '"' in text else text for text in pair)) for pair in pairs]
+
+
+def _english_first(pairs: list[Pair]) -> list[Pair]:
+    """The scripts tell the columns apart, and a first row in one script only names them."""
+    leanings = [bool(HAN.search(pair.zh)) - bool(HAN.search(pair.en)) for pair in pairs]
+    rows = pairs[1:] if not leanings[0] and any(leanings) else pairs
+    return rows if sum(leanings) >= 0 else [Pair(*reversed(pair)) for pair in rows]
 
 
 def without_examples(pairs: Iterable[Pair]) -> list[Pair]:

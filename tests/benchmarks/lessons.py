@@ -15,7 +15,7 @@ from tests.benchmarks.timing import THINKING_MS, bare_rerun, click, time_until_s
 
 ACTIONS = ["open", "sentence", "flip", "slider", "step", "hover"]
 SWITCHES = ["scale", "positions", "mask"]
-HOVERED = "figure :is([data-head], .matrix canvas, .vector canvas, a)"
+HOVERED = "figure .body :is([data-head].thumbnail, .matrix canvas, .vector canvas, a.box, .six .cell)"
 
 
 def ask_server(visitor, lesson, text, switch, times):

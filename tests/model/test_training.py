@@ -35,6 +35,27 @@ def test_pairs_are_read_as_people_save_them(tmp_path, encoding):
     assert read_pairs(tmp_path / "pairs") == [("Hi.", "你好。"), ("Run!", "快跑！"), ("Go.", "走吧。")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Say "hi".\t说你好。\nGo.\t走。',
+        '"Say ""hi""."\t说你好。\nGo.\t走。',
+        '"Say ""hi""."\t"说你好。"\n"Go."\t"走。"',
+        '说你好。\tSay "hi".\n走。\tGo.',
+        'English\tChinese\nSay "hi".\t说你好。\nGo.\t走。',
+        '中文\t英文\n说你好。\t"Say ""hi""."\n走。\tGo.',
+    ],
+)
+def test_pairs_are_read_as_spreadsheets_save_them(tmp_path, text):
+    (tmp_path / "pairs").write_text(text, encoding="utf-8")
+    assert read_pairs(tmp_path / "pairs") == [('Say "hi".', "说你好。"), ("Go.", "走。")]
+
+
+def test_typed_quotation_marks_are_kept(tmp_path):
+    (tmp_path / "pairs").write_text('"Go."\t“走。”\n"Hi," he said.\t他说：“你好。”', encoding="utf-8")
+    assert [pair.en for pair in read_pairs(tmp_path / "pairs")] == ['"Go."', '"Hi," he said.']
+
+
 def test_a_line_that_is_no_pair_is_named(tmp_path):
     (tmp_path / "pairs").write_bytes("Hi.\t你好。\n\nRun! 快跑！".encode())
     with pytest.raises(InputError, match="line 3"):

@@ -2,7 +2,7 @@
 
 export const ROOT = new URL("../../..", import.meta.url).pathname;
 /** What follows the learner from lesson to lesson. */
-export const SHARED = [
+const SHARED = [
   "text",
   "lang",
   "present",

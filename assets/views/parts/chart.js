@@ -14,11 +14,8 @@ const plotly = () =>
     ),
   ));
 
-/** Plotly reads tags and %{…} in any label. Pass a learner's text through this. */
-export const literal = (text) => String(text).replace(/[&<>%]/g, (character) => `&#${character.charCodeAt(0)};`);
-
 /** The nth series, told apart by its dashes as well as its colour. */
-export const series = (index) => ({ color: resolve(`series-${index % 6}`), dash: DASHES[index % 6], width: 2.5 });
+const series = (index) => ({ color: resolve(`series-${index % 6}`), dash: DASHES[index % 6], width: 2.5 });
 
 const near = new IntersectionObserver(
   (entries) => entries.forEach(({ target, isIntersecting }) => (target.near = isIntersecting) && draw(target)),
@@ -30,7 +27,7 @@ async function draw(element) {
   const { make, width, height } = element.wanted ?? {};
   if (!make || !element.isConnected) return;
   element.wanted = null;
-  const { traces, layout = {}, onclick } = make();
+  const { traces, layout = {} } = make();
   const axis = {
     gridcolor: resolve("well"),
     linecolor: resolve("line"),
@@ -56,11 +53,9 @@ async function draw(element) {
     { template: { layout: look }, width, height, ...layout },
     { displayModeBar: false },
   );
-  element.removeAllListeners("plotly_click");
-  if (onclick) element.on("plotly_click", ({ points }) => onclick(points[0]));
 }
 
-/** `make()` returns { traces, layout, onclick } in Plotly's terms; a tensor's `.data` serves as x or y.
+/** `make()` returns { traces, layout } in Plotly's terms. Plotly reads markup in labels: never give it a learner's text.
  *  It runs again when the view's data or one of `deps` changes. `label` describes the chart to a screen reader. */
 export function chart(view, { make, deps = [], width = view.width, height = 300, label }) {
   const effect = (element) => {
