@@ -43,6 +43,9 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument(
         "--out", type=Path, default=Path("runs/translator"), metavar="FOLDER", help="default: %(default)s"
     )
+    train.add_argument(
+        "--start-from", type=Path, metavar="FOLDER", help="go on from a trained model, with its tokenizer and weights"
+    )
     train.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="default: cpu")
     train.add_argument("--compile", action="store_true", help="take quicker steps; needs a C++ compiler")
     for setting in fields(Settings):

@@ -19,7 +19,7 @@ from ..tokenizer import Tokenizer
 from ..training.corpus import Pair, read_pairs, without_examples
 from ..training.run import STATE_FILE, Run
 from ..training.settings import Settings
-from ..translator import MAX_TOKENS, WEIGHTS_FILE
+from ..translator import MAX_TOKENS, WEIGHTS_FILE, Translator
 from .usable import read_usable_pairs
 
 _SECONDS_BETWEEN_SAVES = 60
@@ -35,8 +35,11 @@ def run(options: Namespace) -> int:
     if not resuming and (options.out / WEIGHTS_FILE).exists():
         raise InputError("errors.would_overwrite", folder=options.out)
 
-    pairs, tokenizer = _prepare(options.pairs, settings.vocab_size)
+    start = Translator.load(options.start_from) if options.start_from else None
+    pairs, tokenizer = _prepare(options.pairs, settings.vocab_size, start)
     training = Run(pairs, tokenizer, settings, device, options.compile)
+    if start:
+        training.start_from(start.model)
     dev = read_usable_pairs(training.translator, options.dev) if options.dev else []
     if resuming:
         training.resume(options.out)
@@ -53,10 +56,10 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _prepare(path: Path, vocab_size: int) -> tuple[list[Pair], Tokenizer]:
+def _prepare(path: Path, vocab_size: int, start: Translator | None) -> tuple[list[Pair], Tokenizer]:
     read = [pair.normalised() for pair in read_pairs(path)]
     unseen = without_examples(read)
-    tokenizer = Tokenizer.learn([text for pair in unseen for text in pair], vocab_size)
+    tokenizer = start.tokenizer if start else Tokenizer.learn([text for pair in unseen for text in pair], vocab_size)
     pairs = [pair for pair in unseen if all(0 < len(tokenizer.encode(text)) <= MAX_TOKENS for text in pair)]
     print(
         f"{len(pairs):,} pairs. Left out: {len(read) - len(unseen)} that are lessons' examples, "

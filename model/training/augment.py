@@ -22,6 +22,8 @@ _WEIGHTS = {
     "borrowed": 0.005,
     "emoji": 0.01,
 }
+_TO_ENGLISH_SHARE = 0.6
+"""English is the harder language to write: Chinese does not mark tense, number or articles."""
 _DICTIONARY_SHARE = 0.04
 _PHRASE_SHARE = 0.025
 _NO_LANGUAGE_SHARE = 0.015
@@ -80,7 +82,7 @@ class Augmenter:
         self.slots["unknown"] = self.slots["borrowed"] = self.slots["noun"]
 
     def draw(self, random: Random) -> Example:
-        source_language, target_language = random.sample(LANGUAGES, 2)
+        source_language, target_language = LANGUAGES[::-1] if random.random() < _TO_ENGLISH_SHARE else LANGUAGES
         chance = random.random()
         if chance < _NO_LANGUAGE_SHARE:
             copied = self._no_language(random, source_language)

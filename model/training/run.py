@@ -25,6 +25,7 @@ from .objective import Objective
 from .settings import Settings, option
 
 STATE_FILE = "training-state.safetensors"
+_SHAPE = ("d_model", "heads", "encoder_layers", "decoder_layers", "d_ff")
 _WARM_UP_SHARE = 0.03
 _DECAY_SHARE = 0.7
 
@@ -69,6 +70,14 @@ class Run:
             torch.optim.AdamW(others, self.learning_rate, betas=(0.9, 0.98), fused=True),
         ]
 
+    def start_from(self, trained: Transformer) -> None:
+        """Take a trained model's weights in place of random ones."""
+        shape = {name: getattr(trained.config, name) for name in _SHAPE}
+        if others := [f"{option(name)} {size}" for name, size in shape.items() if getattr(self.settings, name) != size]:
+            raise InputError("errors.other_shape", settings=" ".join(others))
+        self.model.load_state_dict(trained.state_dict())
+        self.identity["start"] = hashlib.sha256(trained.embedding.weight.detach().numpy().tobytes()).hexdigest()[:12]
+
     def steps(self) -> Iterator[Tensor]:
         """Train to the end, yielding each step's loss. Between steps the run may be saved, or its translator used."""
         while self.step < self.settings.steps:
@@ -107,11 +116,13 @@ class Run:
             with safe_open(path, "pt") as file:
                 about = file.metadata()
             identity, step = json.loads(about["identity"]), int(about["step"])
-            changed = [name for name, value in self.identity.items() if identity[name] != value]
+            changed = [name for name in self.identity | identity if identity.get(name) != self.identity.get(name)]
             if not changed:
                 self._restore(safetensors.torch.load_file(path), step)
         except (SafetensorError, OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
             raise InputError("errors.damaged_run", file=path) from error
+        if "start" in changed:
+            raise InputError("errors.other_start", folder=folder)
         if "pairs" in changed:
             raise InputError("errors.other_pairs", folder=folder)
         if changed:

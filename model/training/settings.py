@@ -1,4 +1,4 @@
-"""Everything that decides what a training run produces. The defaults are the shipped model's."""
+"""Everything that decides what a training run produces."""
 
 import math
 from dataclasses import dataclass, field, fields
@@ -14,7 +14,7 @@ def _setting(default: float, meaning: str, least: float = 1, most: float = math.
 @dataclass(frozen=True)
 class Settings:
     seed: int = _setting(0, "decides the first weights, the batches and the dropout", 0, 2**31)
-    steps: int = _setting(8000, "updates of the weights")
+    steps: int = _setting(3200, "updates of the weights")
     rows: int = _setting(28, "rows in a batch; a row holds about 10 sentence pairs", most=4096)
     vocab_size: int = _setting(6000, "tokens to merge up to; every common character is kept regardless", most=100_000)
     d_model: int = _setting(256, "width of a token's vector", 2, 4096)
@@ -22,11 +22,11 @@ class Settings:
     encoder_layers: int = _setting(6, "layers in the encoder", most=48)
     decoder_layers: int = _setting(2, "layers in the decoder", most=48)
     d_ff: int = _setting(512, "width of the feed-forward layers", most=16_384)
-    dropout: float = _setting(0.125, "share of each sublayer's output that is dropped", 0, 0.9)
+    dropout: float = _setting(0.0, "share of each sublayer's output that is dropped", 0, 0.9)
     consistency: float = _setting(0.0, "weight of the loss for differing between two draws of dropout", 0, 100)
     learning_rate: float = _setting(3e-3, "the peak, for Muon and AdamW alike", 0, 1)
     weight_decay: float = _setting(0.1, "pull of the matrices towards zero", 0, 1)
-    bpe_dropout: float = _setting(0.04, "share of the source's tokens that are split in two", 0, 1)
+    bpe_dropout: float = _setting(0.02, "share of the source's tokens that are split in two", 0, 1)
 
     def __post_init__(self) -> None:
         for setting in fields(self):

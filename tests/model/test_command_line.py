@@ -129,6 +129,23 @@ def test_a_run_resumes_only_as_it_began(trained, pairs_file, tmp_path, capsys):
     assert f"{STATE_FILE} is damaged" in capsys.readouterr().err
 
 
+def test_a_run_can_start_from_a_trained_model(trained, tmp_path):
+    (tmp_path / "other.tsv").write_text("Good night.\t晚安。", encoding="utf-8")
+    assert train(tmp_path / "other.tsv", tmp_path / "out", f"--start-from={trained}", "--learning-rate=0") == 0
+    before, after = Translator.load(trained), Translator.load(tmp_path / "out")
+    assert after.tokenizer.backend.get_vocab() == before.tokenizer.backend.get_vocab()
+    torch.testing.assert_close(after.model.state_dict(), before.model.state_dict(), atol=0, rtol=0)
+
+
+def test_a_run_from_a_trained_model_needs_its_shape_and_resumes_only_with_it(trained, pairs_file, tmp_path, capsys):
+    start = f"--start-from={trained}"
+    assert train(pairs_file, tmp_path, start, "--heads=2", "--d-ff=8") == 1
+    assert "was made with --heads 4 --d-ff 16." in capsys.readouterr().err
+    assert train(pairs_file, tmp_path, start) == train(pairs_file, tmp_path, start) == 0
+    assert train(pairs_file, tmp_path) == train(pairs_file, trained, start) == 1
+    assert capsys.readouterr().err.count("begun from other weights") == 2
+
+
 def test_training_will_not_overwrite_a_model_that_it_did_not_start(pairs_file, tmp_path, capsys):
     Translator.load(ASSETS).save(tmp_path)
     assert train(pairs_file, tmp_path) == 1
