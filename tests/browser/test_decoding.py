@@ -89,3 +89,11 @@ def test_the_length_limit_is_announced_and_a_tiny_probability_keeps_its_digits(v
         [math.log(0.25), math.log(9.99e-5), math.log(3) - 400 * math.log(10)],
     )
     assert written == ["25.0%", "1.0×10⁻⁴", "3.0×10⁻⁴⁰⁰"]
+    written = visitor.page.evaluate(
+        """async (values) => {
+          const { scientific } = await import('/glass/views/core/text.js');
+          return values.map((value) => scientific(value, 1));
+        }""",
+        [0, 2.5, 9.96e-5, -3.14e12],
+    )
+    assert written == ["0.0", "2.5", "1.0×10⁻⁴", "−3.1×10¹²"]

@@ -2,7 +2,7 @@
 
 import { clamp, h } from "../core/dom.js";
 import { style } from "../core/style.js";
-import { entry, number } from "../core/text.js";
+import { entry, number, scientific } from "../core/text.js";
 import { choice } from "../parts/controls.js";
 import { switches } from "./switches.js";
 
@@ -12,12 +12,7 @@ const MEASURES = ["gradient", "likeness"];
 
 const kinds = (view) => entry(`${view.key}.kinds`);
 
-function times(value) {
-  if (value === 0) return "0";
-  return value >= 0.01 && value < 1000
-    ? number(value, value < 10 ? 2 : 0)
-    : value.toExponential(0).replace("-", "−").replace("+", "");
-}
+const times = (value) => (value >= 0.01 && value < 1000 ? number(value, value < 10 ? 2 : 0) : scientific(value, 0));
 
 /** For each measure: how tall a value's bar is, from 0 to 1, how it is written, and the depth that matters most. */
 function scales({ profiles }) {
@@ -26,7 +21,7 @@ function scales({ profiles }) {
   return {
     gradient: {
       height: (value) => (Math.log10(value) - low) / (high - low),
-      format: (value) => `${times(value)}×`,
+      format: times,
       end: 0,
     },
     likeness: { height: (value) => value, format: number, end: profiles[0].likeness.length - 1 },

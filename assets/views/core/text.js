@@ -28,6 +28,16 @@ export function number(value, digits = 2) {
   return (Number(text) === 0 ? text.replace("-", "") : text).replace("-", "−");
 }
 
+const RAISED = { "-": "⁻", ...[..."⁰¹²³⁴⁵⁶⁷⁸⁹"] };
+
+export const powerOfTen = (power) => `10${String(power).replace(/./g, (sign) => RAISED[sign])}`;
+
+/** 2.5×10⁻⁷ */
+export function scientific(value, digits) {
+  const [factor, power] = value.toExponential(digits).split("e");
+  return +power ? `${number(+factor, digits)}×${powerOfTen(+power)}` : number(+factor, digits);
+}
+
 export function percent(share, digits = 0) {
   const least = 10 ** -digits;
   if (share > 0 && share * 100 < least / 2) return `<${number(least, digits)}%`;
@@ -44,7 +54,7 @@ function fill(template, values) {
     if (value === undefined) throw new Error(`no value for {${name}} in: ${template}`);
     if (isPhrase(value)) return plain(...value);
     if (comma) return value.toLocaleString("en");
-    if (kind === "e") return value.toExponential(+digits).replaceAll("-", "−");
+    if (kind === "e") return scientific(value, +digits);
     return kind ? (kind === "%" ? percent : number)(value, +digits) : value;
   });
 }

@@ -1,9 +1,4 @@
-import { percent } from "../core/text.js";
-
-const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/** For a negative whole `power`. */
-export const powerOfTen = (power) => `10⁻${[...String(-power)].map((digit) => SUPERSCRIPTS[digit]).join("")}`;
+import { percent, powerOfTen } from "../core/text.js";
 
 /** A log probability as a probability. That of a whole sentence can be too small for a percentage, or even for a float. */
 export function likelihood(score) {

@@ -2,10 +2,10 @@
 
 import { h } from "../core/dom.js";
 import { style } from "../core/style.js";
-import { entry, percent, plain, say } from "../core/text.js";
+import { entry, percent, plain, powerOfTen, say } from "../core/text.js";
 import { field } from "../parts/controls.js";
 import { curves, linearAxis } from "../parts/curves.js";
-import { likelihood, powerOfTen } from "./likelihood.js";
+import { likelihood } from "./likelihood.js";
 
 await style(import.meta.url);
 

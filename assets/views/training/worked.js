@@ -1,12 +1,12 @@
 // The loss of one pair at the chosen checkpoint, token by token.
 
 import { clamp, h } from "../core/dom.js";
-import { number } from "../core/text.js";
+import { number, scientific } from "../core/text.js";
 import { sum } from "../parts/arithmetic.js";
 import { chips } from "../parts/tokens.js";
 
 const WRITTEN = 3;
-const small = (chance) => (chance < 0.001 ? chance.toExponential(0).replace("-", "−") : number(chance, 3));
+const small = (chance) => (chance < 0.001 ? scientific(chance, 0) : number(chance, 3));
 
 export default function (view) {
   const { moments, labels, input, parameters, rate } = view.data;
