@@ -15,7 +15,8 @@ from tests.benchmarks.timing import THINKING_MS, bare_rerun, click, time_until_s
 
 ACTIONS = ["open", "sentence", "flip", "slider", "step", "hover"]
 SWITCHES = ["scale", "positions", "mask"]
-HOVERED = "figure .body :is([data-head].thumbnail, .matrix canvas, .vector canvas, a.box, .six .cell)"
+HOVERED = ["[data-head].thumbnail", "a.box", ".six .cell", ".matrix canvas", ".vector canvas", ".curves"]
+"""The first of these that answers to the pointer is timed."""
 
 
 def ask_server(visitor, lesson, text, switch, times):
@@ -29,6 +30,14 @@ def ask_server(visitor, lesson, text, switch, times):
         visitor.flip(switch)
 
 
+def time_hover(page, target):
+    target.scroll_into_view_if_needed()
+    page.mouse.move(1, 1)
+    box = target.bounding_box()
+    middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    return time_until_still(page, lambda: page.mouse.move(*middle), "pointerover", pause=200)
+
+
 def use_figures(page, turn, times):
     if (slider := page.locator("label.control [type=range]:visible").first).count():
         slider.focus()
@@ -37,12 +46,10 @@ def use_figures(page, turn, times):
     if page.locator("[data-step]:visible").count():
         step = click(page, f"[data-step={'forward' if turn % 2 else 'back'}]:visible")
         times["step"].append(time_until_still(page, step, "click", pause=200))
-    if (target := page.locator(f"{HOVERED}:visible").first).count():
-        target.scroll_into_view_if_needed()
-        page.mouse.move(1, 1)
-        box = target.bounding_box()
-        middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        times["hover"].append(time_until_still(page, lambda: page.mouse.move(*middle), "pointerover", pause=200))
+    for kind in HOVERED:
+        if (target := page.locator(f"figure .body {kind}:visible").first).count() and (ms := time_hover(page, target)):
+            times["hover"].append(ms)
+            break
     page.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
 
 

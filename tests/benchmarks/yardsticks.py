@@ -1,14 +1,16 @@
-"""Start-up, Plotly subplots and the command line against yardsticks: `python -m tests.benchmarks.yardsticks`."""
+"""Start-up, Plotly subplots, the command line and BPE learning: `python -m tests.benchmarks.yardsticks`."""
 
 import os
 import random
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
+from model import bpe
 from tests import driver
 from tests.benchmarks.sentences import fresh_sentence
 from tests.benchmarks.timing import click, time_action
@@ -57,6 +59,19 @@ def python(*arguments, lines=0):
     return 1000 * (time.perf_counter() - start), usage.ru_maxrss / 1000
 
 
+def learn_merges(letters):
+    """Milliseconds and peak megabytes on random letters, where few words repeat: BPE's hardest case."""
+    text = "".join(choose.choices("etaoinshrdlucmfw ", range(1, 18), k=letters))
+    start = time.perf_counter()
+    bpe.learn(text)
+    milliseconds = 1000 * (time.perf_counter() - start)
+    tracemalloc.start()
+    bpe.learn(text)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return milliseconds, peak / 1e6
+
+
 def main():
     with driver.chromium() as browser:
         ours, empty = (
@@ -84,6 +99,9 @@ def main():
     report("translate, 1 line", runs[1][0], "import torch", torch_alone)
     report("translate, 10,000 lines", runs[10_000][0], "1,000 lines", runs[1000][0])
     print(f"translate's peak memory: {runs[10_000][1]:.0f} MB for 10,000 lines, {runs[1000][1]:.0f} MB for 1,000")
+    small, large = learn_merges(200_000), learn_merges(2_000_000)
+    report("BPE learning, 2 MB", large[0], "0.2 MB", small[0])
+    print(f"BPE learning's peak memory: {large[1]:.0f} MB for 2 MB, {small[1]:.0f} MB for 0.2 MB")
 
 
 if __name__ == "__main__":
