@@ -74,6 +74,9 @@ class Translator:
             raise InputError("errors.damaged_tokenizer", file=tokenizer_path) from error
         if extras.get("tokenizer") != _fingerprint(tokenizer):
             raise InputError("errors.wrong_tokenizer", file=tokenizer_path, weights=weights_path)
+        for matrix in (weight for weight in model.parameters() if weight.dim() == 2):
+            # The same numbers, stored column by column: a product with a few tokens is then up to twice as quick.
+            matrix.data = matrix.data.T.contiguous().T
         return cls(model, tokenizer)
 
     def save(self, folder: Path | str) -> None:

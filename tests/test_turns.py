@@ -43,6 +43,14 @@ def test_a_slow_turn_lets_the_line_move_on_and_its_end_frees_nobody_elses():
     assert turns.holder is None
 
 
+def test_a_turn_that_overlaps_another_lasts_longer():
+    turns = Turns()
+    with turns.take(longest=0), turns.take(longest=100):
+        assert turns.free_at - time.monotonic() > 150
+    with turns.take(longest=100):
+        assert turns.free_at - time.monotonic() <= 100
+
+
 def test_elements_are_held_until_the_first_figure_and_none_is_lost_to_an_error():
     def script():
         import streamlit as st

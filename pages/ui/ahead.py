@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Condition, Thread
 
+from .room import ROOM
 from .turns import TURNS
 
 QUIET_SECONDS = 0.05
 """Lets the last rerun's messages leave and paint before the processor is taken again."""
 LONGEST_TURN = 0.03
 """Enough for a short sentence. Nobody waits longer than this behind a guess."""
+CROWD = 50
+"""With this many visitors, guesses would only delay real requests and push real results out of the caches."""
 
 
 class Ahead:
@@ -26,6 +29,8 @@ class Ahead:
 
     def add(self, *jobs: Callable[[], object]) -> None:
         """The newest jobs run first, in the order given, and push out the oldest."""
+        if ROOM.visitors >= CROWD:
+            return
         with self.changed:
             self.jobs.extendleft(reversed(jobs))
             self.changed.notify()

@@ -8,11 +8,15 @@ from typing import ParamSpec, TypeVar, cast
 from cachetools import LRUCache, cached
 from torch import Tensor
 
+from .room import MOST_COUNTED, ROOM
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 OBJECT_BYTES = 100
 """A rough price for any small Python object."""
+KEY_BYTES = 4000
+"""A key may hold a sentence of 128 tokens."""
 
 
 def weigh(value: object) -> int:
@@ -28,14 +32,25 @@ def weigh(value: object) -> int:
     return OBJECT_BYTES + (sum(map(weigh, value)) if isinstance(value, list | tuple | frozenset) else 0)
 
 
-def remember(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
+class Store(LRUCache):
+    """Grows with the room, or a visitor's results would be pushed out by others' before their next click."""
+
+    def __init__(self, megabytes: float, per_visitor: float) -> None:
+        self.least, self.per_visitor = megabytes * 1e6, per_visitor * 1e6
+        super().__init__(max(self.least, self.per_visitor * MOST_COUNTED), lambda value: weigh(value) + KEY_BYTES)
+
+    def __setitem__(self, key: object, value: object) -> None:
+        super().__setitem__(key, value)
+        while self.currsize > max(self.least, self.per_visitor * ROOM.visitors):
+            self.popitem()
+
+
+def remember(megabytes: float, per_visitor: float = 0) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Cache a function of hashable arguments. Use it in pages/ui/: a lesson's script is defined anew on each rerun."""
-    key_bytes = 4000  # A key may hold a sentence of 128 tokens.
-    store: LRUCache = LRUCache(megabytes * 1e6, getsizeof=lambda value: weigh(value) + key_bytes)
-    return cast(Callable[[Callable[P, T]], Callable[P, T]], cached(store, lock=Lock()))
+    return cast(Callable[[Callable[P, T]], Callable[P, T]], cached(Store(megabytes, per_visitor), lock=Lock()))
 
 
-@remember(megabytes=28)
+@remember(megabytes=28, per_visitor=1)
 def recall(function: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
     """`function(*arguments)`, cached. For a lesson's calls into model/; the arguments must be hashable."""
     return function(*arguments, **options)

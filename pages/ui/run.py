@@ -33,7 +33,7 @@ def _translate(sentence: Sentence, switches: Switches) -> Translation:
     return translator().translate(sentence, switches)
 
 
-@remember(megabytes=80)  # Room for the longest sentence's normal trace beside an altered one.
+@remember(megabytes=80, per_visitor=4.5)  # Room for the longest sentence's normal trace beside an altered one.
 def trace_of(sentence: Sentence, target: tuple[int, ...], switches: Switches) -> Trace:
     return translator().trace(sentence, target, switches)
 

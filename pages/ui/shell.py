@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from . import bar, outbox, params
 from .ahead import AHEAD
 from .course import LESSONS, Lesson
+from .room import ROOM
 from .run import NoSentence
 from .server import classroom_address
 from .turns import TURNS
@@ -19,6 +21,8 @@ HIDE_UNSTYLED = "<style>html:not(.styled) .stMain { visibility: hidden }</style>
 
 @contextmanager
 def around(lesson: Lesson) -> Iterator[None]:
+    if context := get_script_run_ctx():
+        ROOM.enter(context.session_id)
     with AHEAD.paused(), TURNS.take(), outbox.holding():
         opening = list(bar.open_link().items())
         st.html(HIDE_UNSTYLED)

@@ -1,0 +1,23 @@
+"""How many visitors are at work just now."""
+
+from threading import Lock
+
+from cachetools import TTLCache
+
+MOST_COUNTED = 100
+RECENT_SECONDS = 30
+
+
+class Room:
+    def __init__(self) -> None:
+        self.recent: TTLCache = TTLCache(MOST_COUNTED, RECENT_SECONDS)
+        self.lock = Lock()
+        self.visitors = 0
+
+    def enter(self, visitor: object) -> None:
+        with self.lock:
+            self.recent[visitor] = None
+            self.visitors = len(self.recent)
+
+
+ROOM = Room()

@@ -1,0 +1,48 @@
+"""Caches and guesses follow the size of the room."""
+
+import pytest
+
+from pages.ui import ahead, memory
+from pages.ui.room import MOST_COUNTED, RECENT_SECONDS, Room
+
+
+@pytest.fixture
+def room(monkeypatch):
+    room = Room()
+    monkeypatch.setattr(memory, "ROOM", room)
+    monkeypatch.setattr(ahead, "ROOM", room)
+    return room
+
+
+def fill(room, visitors):
+    for visitor in range(visitors):
+        room.enter(visitor)
+
+
+def test_a_visitor_counts_once_and_only_while_at_work(room):
+    fill(room, 3)
+    fill(room, 3)
+    assert room.visitors == 3
+    room.recent.expire(room.recent.timer() + RECENT_SECONDS + 1)
+    room.enter(0)
+    assert room.visitors == 1
+
+
+@pytest.mark.parametrize(("visitors", "kept"), [(1, 5), (20, 20), (10 * MOST_COUNTED, MOST_COUNTED)])
+def test_a_cache_grows_with_the_room_up_to_a_bound(room, visitors, kept):
+    fill(room, visitors)
+    store, megabyte = memory.Store(5, per_visitor=1), bytes(10**6 - memory.KEY_BYTES - memory.OBJECT_BYTES)
+    for key in range(300):
+        store[key] = megabyte
+    assert sorted(store) == list(range(300 - kept, 300))
+    room.visitors = 1
+    store["after the class"] = megabyte
+    assert len(store) == 5
+
+
+@pytest.mark.parametrize(("visitors", "jobs"), [(ahead.CROWD - 1, 1), (ahead.CROWD, 0)])
+def test_nothing_is_computed_ahead_for_a_crowd(room, visitors, jobs):
+    fill(room, visitors)
+    worker = ahead.Ahead()
+    worker.add(print)
+    assert len(worker.jobs) == jobs
