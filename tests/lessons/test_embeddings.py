@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -92,14 +94,11 @@ def test_without_positions_attention_cannot_tell_them_apart_but_a_window_can():
 
 
 def test_only_attention_feels_a_distant_word(translator):
+    model = copy.deepcopy(translator.model).double()  # The first layer's weight on a far word can be tiny.
     one, other = (
-        mixers(translator.model, translator.read(f"I saw a saw in the old {place}.").ids, ALL_ON)
-        for place in ("house", "car")
+        mixers(model, translator.read(f"I saw a saw in the old {place}.").ids, ALL_ON) for place in ("house", "car")
     )
-    assert [name for name in one if not torch.allclose(one[name][3], other[name][3], atol=1e-5)] == [
-        "attention",
-        "encoder",
-    ]
+    assert [name for name in one if not torch.equal(one[name][3], other[name][3])] == ["attention", "encoder"]
 
 
 def test_the_models_own_rows_are_those_of_its_run(translator):
