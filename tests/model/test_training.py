@@ -107,7 +107,8 @@ def test_a_packed_row_equals_its_examples_one_by_one(pairs):
 
 def test_rows_are_packed_nearly_full(pairs):
     _, _, source_owner, _, _, _, target_owner = start(pairs, rows=8).batches[0]
-    assert (source_owner > 0).float().mean() > 0.9 and (target_owner > 0).float().mean() > 0.9
+    # More examples go to English, whose sentences here are longer, so the target side fills first.
+    assert (source_owner > 0).float().mean() > 0.8 and (target_owner > 0).float().mean() > 0.9
 
 
 @pytest.mark.parametrize("share", [0.0, 0.125, 0.5])
