@@ -100,9 +100,9 @@ def replay(translator: Translator, sentence: Sentence, ids: Sequence[int], switc
 
 def describe(translator: Translator, steps: Steps, strategy: Strategy = GREEDY) -> Writing:
     likeliest = candidates(translator.tokenizer, steps.logits, steps.ids, CANDIDATES)
-    written = torch.tensor(steps.ids)[:, None]
+    chosen = torch.tensor(steps.ids)[:, None]
     chance, warmed = chances(steps.logits, strategy), tempered(steps.logits, strategy.temperature or 1)
-    log_probabilities = steps.logits.log_softmax(dim=-1).gather(1, written)[:, 0]
+    log_probabilities = steps.logits.log_softmax(dim=-1).gather(1, chosen)[:, 0]
     return Writing(
         translator.as_translation(steps.ids),
         steps.cross,
@@ -113,9 +113,15 @@ def describe(translator: Translator, steps: Steps, strategy: Strategy = GREEDY) 
         chances=chance.gather(1, likeliest.ids),
         kept=chance.count_nonzero(dim=-1),
         darts=darts(strategy.seed, len(steps.ids)),
-        tempered=warmed.gather(1, written)[:, 0],
+        tempered=warmed.gather(1, chosen)[:, 0],
         total=1 / warmed.amax(dim=-1),
     )
+
+
+def written(
+    translator: Translator, sentence: Sentence, switches: Switches, strategy: Strategy, picks: Picks
+) -> Writing:
+    return describe(translator, write(translator, sentence, switches, strategy, picks), strategy)
 
 
 @dataclass(frozen=True)
@@ -137,6 +143,10 @@ class Score:
 def score_of(writing: Writing) -> Score:
     best, places = [labels[0] for labels in writing.candidates.labels], writing.candidates.written
     return Score(writing.translation.labels, writing.probability, writing.log_probability, writing.so_far, best, places)
+
+
+def score(translator: Translator, sentence: Sentence, ids: Sequence[int], switches: Switches) -> Score:
+    return score_of(describe(translator, replay(translator, sentence, ids, switches)))
 
 
 def samples(translator: Translator, sentence: Sentence, temperature: float, count: int) -> list[Translation]:

@@ -124,14 +124,14 @@ class Passes:
 @torch.inference_mode()
 def compare_passes(translator: Translator, sentence: Sentence, target_ids: Sequence[int]) -> dict[bool, Passes]:
     """One pass over the whole target, beside a pass per position that is given nothing later. Mask on and off."""
-    logits, read = partial(_logits, translator, sentence), translator.decoder_input(sentence, target_ids)
-    wanted = target_ids[:MOST_PASSES]
+    read, wanted = translator.decoder_input(sentence, target_ids), target_ids[:MOST_PASSES]
     rows = list(range(len(wanted)))
 
     def passes(mask: bool) -> Passes:
-        one_each = torch.cat([logits(read[: row + 1], mask, [row]) for row in rows])
-        separate = _token_probabilities(one_each, wanted)
-        together = _token_probabilities(logits(read, mask, rows), wanted)
+        tap = Tap(Switches(mask=mask))
+        one_each = torch.stack([_decode(translator, sentence, read[: row + 1], tap)[row] for row in rows])
+        separate = _token_probabilities(translator.model.logits(one_each), wanted)
+        together = _token_probabilities(_logits(translator, sentence, read, mask, rows), wanted)
         return Passes(separate, together, (separate - together).abs() < ROUNDING)
 
     return {mask: passes(mask) for mask in (True, False)}

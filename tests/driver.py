@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -32,6 +33,13 @@ class Server:
     url: str
     process: subprocess.Popen
     log: Path
+
+    def processes(self):
+        return [server := psutil.Process(self.process.pid), *server.children()]
+
+    def megabytes(self):
+        """Resident memory, the worker's included."""
+        return round(sum(process.memory_info().rss for process in self.processes()) / 1e6)
 
 
 def streamlit_command(script, port):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import urllib.request
 import zipfile
+from urllib.error import HTTPError
 
 import psutil
 import pytest
@@ -15,6 +16,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import launcher
+from pages.ui.drafts import MOST_BYTES
 from tests import driver
 from tests.socket_client import learner_at
 
@@ -111,3 +113,18 @@ def test_the_wheel_holds_one_package_whose_command_runs_from_any_folder(tmp_path
         [sys.executable, "-c", notebook], env=os.environ | installed, cwd=tmp_path, capture_output=True, check=True
     )
     assert ast.literal_eval(printed.stdout.decode()) in shown.translation
+
+
+def test_a_draft_has_a_limit_and_no_other_site_may_send_one():
+    def status(method, body=b"", **headers):
+        try:
+            reply = urllib.request.urlopen(urllib.request.Request(address, body, headers, method=method))
+        except HTTPError as refusal:
+            reply = refusal
+        assert "Access-Control-Allow-Origin" not in reply.headers
+        return reply.status
+
+    with driver.serve() as server:
+        address = f"{server.url}/glass/draft"
+        assert [status("PUT", b"a" * size) for size in (MOST_BYTES, MOST_BYTES + 1)] == [204, 413]
+        assert status("POST") == status("OPTIONS", Origin="http://elsewhere.example") == 405

@@ -1,11 +1,12 @@
 """Reruns wait their turn, and their elements leave in bursts."""
 
 import time
-from threading import Event, Thread
+from threading import Event, Semaphore, Thread
 
 from streamlit.testing.v1 import AppTest
 
-from pages.ui.turns import Turns
+from pages.ui.memory import remember
+from pages.ui.turns import TURNS, Turns
 
 PATIENCE = 30
 
@@ -49,6 +50,44 @@ def test_a_turn_that_overlaps_another_lasts_longer():
         assert turns.free_at - time.monotonic() > 150
     with turns.take(longest=100):
         assert turns.free_at - time.monotonic() <= 100
+
+
+def test_who_steps_aside_lets_others_run_and_returns_ahead_of_later_arrivals():
+    turns, served = Turns(), []
+    holding, back = Event(), Event()
+
+    def wait_out_of_turn():
+        with turns.aside():
+            holding.set()
+            back.wait(PATIENCE)
+        served.append("early")
+
+    threads = [start(turns, wait_out_of_turn)]
+    assert holding.wait(PATIENCE)
+    with turns.take(PATIENCE):
+        threads.append(start(turns, lambda: served.append("late")))
+        for waiting in 1, 2:
+            while len(turns.line) < waiting and not served:
+                time.sleep(0.001)
+            back.set()
+    for thread in threads:
+        thread.join(PATIENCE)
+    assert served == ["early", "late"] and turns.running == 0
+
+
+def test_a_result_that_many_need_at_once_is_computed_once_while_the_line_moves():
+    calls, results, arrived = [], [], Semaphore(0)
+
+    @remember(megabytes=1)
+    def slow(key):
+        calls.append(key)
+        with TURNS.aside():
+            assert all(arrived.acquire(timeout=PATIENCE) for _ in range(8))
+        return key.upper()
+
+    for thread in [start(TURNS, lambda: (arrived.release(), results.append(slow("link")))) for _ in range(8)]:
+        thread.join(PATIENCE)
+    assert calls == ["link"] and results == ["LINK"] * 8
 
 
 def test_elements_are_held_until_the_first_figure_and_none_is_lost_to_an_error():

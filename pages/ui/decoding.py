@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from model.decoding import Picks, Score, Writing, describe, replay, score_of, traced, write
+from model.decoding import Picks, Score, Writing, describe, score, traced, written
 from model.sampling import GREEDY, Strategy
 from model.transformer import PAD
 from model.translator import MAX_OUTPUT_TOKENS
@@ -10,6 +10,7 @@ from model.translator import MAX_OUTPUT_TOKENS
 from . import params
 from .memory import remember
 from .run import Run, trace_of, translator
+from .worker import WORKER
 
 METHODS = ("greedy", "temperature", "top_k", "top_p")
 HOTTEST, MOST_KEPT, LEAST_SHARE, LAST_SEED = 3, 50, 0.05, 9999
@@ -54,9 +55,9 @@ def writing_of(run: Run, strategy: Strategy, picks: Picks) -> Writing:
         # The bar has written this already, and one pass over it is far quicker than writing it again.
         ids = run.translation.ids
         return describe(translator(), traced(translator(), trace_of(run.sentence, ids, run.switches), ids))
-    return describe(translator(), write(translator(), run.sentence, run.switches, strategy, picks), strategy)
+    return WORKER.call(written, translator(), run.sentence, run.switches, strategy, picks)
 
 
 @remember(megabytes=8)
 def scored(run: Run, ids: tuple[int, ...]) -> Score:
-    return score_of(describe(translator(), replay(translator(), run.sentence, ids, run.switches)))
+    return WORKER.call(score, translator(), run.sentence, ids, run.switches)

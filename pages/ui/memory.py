@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
-from threading import Lock
+from threading import Condition
 from typing import ParamSpec, TypeVar, cast
 
 from cachetools import LRUCache, cached
 from torch import Tensor
 
+from model.translator import Translator
+
 from .room import MOST_COUNTED, ROOM
+from .turns import TURNS
+from .worker import WORKER
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,12 +49,26 @@ class Store(LRUCache):
             self.popitem()
 
 
+class UnderWay(Condition):
+    """Whoever needs a result that is being computed waits for it, as a class that opens one link does, out of turn."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        with TURNS.aside():
+            notified = super().wait(timeout)
+            self.release()  # Whoever has the turn may need this cache.
+        self.acquire()
+        return notified
+
+
 def remember(megabytes: float, per_visitor: float = 0) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Cache a function of hashable arguments. Use it in pages/ui/: a lesson's script is defined anew on each rerun."""
-    return cast(Callable[[Callable[P, T]], Callable[P, T]], cached(Store(megabytes, per_visitor), lock=Lock()))
+    decorator = cached(Store(megabytes, per_visitor), condition=UnderWay())
+    return cast(Callable[[Callable[P, T]], Callable[P, T]], decorator)
 
 
 @remember(megabytes=28, per_visitor=1)
 def recall(function: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
     """`function(*arguments)`, cached. For a lesson's calls into model/; the arguments must be hashable."""
+    if arguments and isinstance(arguments[0], Translator):
+        return WORKER.call(function, *arguments, **options)  # type: ignore[arg-type]
     return function(*arguments, **options)

@@ -6,6 +6,8 @@ from cachetools import TTLCache
 
 MOST_COUNTED = 100
 RECENT_SECONDS = 30
+CLASS = 10
+"""Fewer visitors than this seldom wait for one another."""
 
 
 class Room:

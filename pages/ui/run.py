@@ -1,6 +1,7 @@
 """The visitor's sentence, run through the shipped model with the visitor's switches."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
@@ -9,12 +10,14 @@ from threading import Lock
 import streamlit as st
 from cachetools import cached
 
+from model.messages import InputError
 from model.tap import ALL_ON, PARTS, Head, Switches, Trace
 from model.translator import Sentence, Translation, Translator
 
 from . import params
 from .ahead import AHEAD
 from .memory import remember
+from .worker import WORKER
 
 BAR_SWITCHES = ("mask", "scale", "positions")
 
@@ -30,7 +33,7 @@ def translator() -> Translator:
 
 @remember(megabytes=16)
 def _translate(sentence: Sentence, switches: Switches) -> Translation:
-    return translator().translate(sentence, switches)
+    return WORKER.call(Translator.translate, translator(), sentence, switches)
 
 
 @remember(megabytes=80, per_visitor=4.5)  # Room for the longest sentence's normal trace beside an altered one.
@@ -76,6 +79,15 @@ class Run:
         # The mask comes last: without it no step's work can be kept, so that translation is by far the slowest.
         flips = [Run(self.sentence, self.switches.flipped(part)) for part in reversed(BAR_SWITCHES)]
         AHEAD.add(*(partial(result, flip) for flip in flips for result in wanted))
+
+
+def prepare_draft(typed: str) -> None:
+    """Compute ahead what every lesson needs for a sentence that has been typed but not yet entered."""
+    with suppress(InputError):  # Entering it will say why.
+        run = Run(translator().read(typed))
+        ids = run.target.ids
+        if "long" not in run.sentence.notices:  # A long trace would push the one on screen out of the cache.
+            trace_of(run.sentence, ids, ALL_ON)
 
 
 def head_id(head: Head) -> str:

@@ -21,6 +21,7 @@ from streamlit import net_util
 
 from model.messages import ASSETS, LANGUAGES, InputError
 
+from . import drafts
 from .ahead import AHEAD
 from .text import catalogue
 
@@ -104,4 +105,6 @@ def routes() -> list[BaseRoute]:
         Route(f"{root}/text/{{language}}.json", _text),
         Route(f"{root}/plotly.js", _plotly),
         Route(f"{root}/qr.svg", _qr_code),
+        # PUT, which a browser lets no other site's page send.
+        Route(f"{root}/draft", drafts.receive, methods=["PUT"], max_body_size=drafts.MOST_BYTES),
     ]

@@ -18,7 +18,6 @@ from pathlib import Path
 from statistics import median
 from threading import Thread
 
-import psutil
 import torch
 
 from model.pretrained.catalogue import MODELS
@@ -158,7 +157,7 @@ def main():
         print(f"At {LONGEST} tokens, a new sentence: {longest:.0f} ms")
         for name, milliseconds in smoothness(visitor, repeats).items():
             print(f"  {name}: {milliseconds:.0f} ms")
-        print(f"Server memory: {psutil.Process(server.process.pid).memory_info().rss / 1e6:,.0f} MB")
+        print(f"Server memory: {server.megabytes():,} MB")
     return int(missed)
 
 

@@ -7,8 +7,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import quantiles
 
-import psutil
-
 from model.translator import Translator
 from pages.ui.course import LESSONS
 from tests import driver
@@ -65,7 +63,7 @@ def main():
         megabytes = []
         for _ in range(10):
             time.sleep(seconds / 10)
-            megabytes.append(round(psutil.Process(server.process.pid).memory_info().rss / 1e6))
+            megabytes.append(server.megabytes())
         together = [action for seat in seats for action in seat.result()]
 
     translator = Translator.load()

@@ -5,8 +5,6 @@ import random
 from collections import defaultdict
 from statistics import median
 
-import psutil
-
 from model.translator import Translator
 from pages.ui.course import LESSONS
 from tests import driver
@@ -14,6 +12,8 @@ from tests.benchmarks.sentences import fresh_sentence, long_text
 from tests.benchmarks.timing import THINKING_MS, bare_rerun, click, time_until_still
 
 ACTIONS = ["open", "sentence", "flip", "slider", "step", "hover"]
+BEFORE_ENTER_MS = 250
+"""About as long as from one key to the next."""
 SWITCHES = ["scale", "positions", "mask"]
 HOVERED = ["[data-head].thumbnail", "a.box", ".six .cell", ".matrix canvas", ".vector canvas", ".curves"]
 """The first of these that answers to the pointer is timed."""
@@ -23,7 +23,8 @@ def ask_server(visitor, lesson, text, switch, times):
     page = visitor.page
     if lesson.bar == "sentence":
         page.locator(".st-key-text input").fill(text)
-        times["sentence"].append(time_until_still(page, lambda: page.keyboard.press("Enter"), "keydown"))
+        enter = time_until_still(page, lambda: page.keyboard.press("Enter"), "keydown", pause=BEFORE_ENTER_MS)
+        times["sentence"].append(enter)
     if lesson.bar != "none":
         flip = click(page, f".st-key-{switch} label")
         times["flip"].append(time_until_still(page, flip, "click", pause=THINKING_MS * (1 + len(text) // 200)))
@@ -99,8 +100,8 @@ def main():
                         f"| `/{lesson.path}` | " + " | ".join(cells.get(action, "") for action in ACTIONS) + " |",
                         flush=True,
                     )
-                    most_memory = max(most_memory, psutil.Process(server.process.pid).memory_info().rss)
-            print(f"\nThe server's memory reached {most_memory / 1e6:.0f} MB.")
+                    most_memory = max(most_memory, server.megabytes())
+            print(f"\nThe server's memory reached {most_memory} MB.")
 
 
 if __name__ == "__main__":

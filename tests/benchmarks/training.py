@@ -119,7 +119,7 @@ def memory(browser, server):
         visitor.view("training.pairs").get_by_text("100 more inputs").wait_for()
     for visitor in visitors:
         start(visitor.settle())
-    most = max(time.sleep(0.1) or psutil.Process(server.process.pid).memory_info().rss for _ in range(200)) / 1e6
+    most = max(time.sleep(0.1) or server.megabytes() for _ in range(200))
     for visitor in visitors:
         visitor.context.close()
     yield report(f"the server reached {most:.0f} MB", most < 700)

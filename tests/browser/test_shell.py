@@ -14,6 +14,14 @@ def test_a_typed_sentence_is_translated_and_kept_in_the_url(visitor, translator)
     assert visitor.params == {"text": SENTENCE, "lang": "en"}
 
 
+def test_a_draft_goes_ahead_to_the_server_and_changes_nothing_on_the_page(visitor):
+    before, box = visitor.open("heads").translation, visitor.page.locator(".st-key-text input")
+    with visitor.page.expect_response("**/glass/draft") as reply:
+        box.fill(SENTENCE)
+    assert reply.value.request.post_data == SENTENCE and reply.value.ok
+    assert visitor.settle().translation == before and visitor.params["text"] != SENTENCE
+
+
 def test_sentence_and_switches_follow_the_learner_through_back_forward_and_reload(visitor):
     page = visitor.open("heads").type_sentence(SENTENCE).flip("scale").page
     visitor.page.locator(".rail .brand").click()

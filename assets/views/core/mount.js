@@ -1,6 +1,7 @@
 // The entry point: Streamlit calls mount() for a view whenever it has new data or the theme changes.
 
 import { readTheme } from "./colour.js";
+import "./draft.js";
 import "./glossary.js";
 import { refit, showSlide } from "./presenter.js";
 import { style } from "./style.js";
