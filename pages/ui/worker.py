@@ -23,6 +23,8 @@ from .turns import LONGEST_TURN, TURNS
 P = ParamSpec("P")
 T = TypeVar("T")
 
+GREETING = b"ready"
+
 
 class Worker:
     def __init__(self) -> None:
@@ -34,7 +36,11 @@ class Worker:
         command, pipe = [sys.executable, "-m", __name__], subprocess.PIPE
         # In a session of its own, Ctrl+C passes it by. It ends when the server's end of the pipe closes.
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=ASSETS.parent, start_new_session=True)
-        Thread(target=lambda: self.process.stdout.read(1) and self.ready.set(), daemon=True).start()
+        Thread(target=self._await_greeting, daemon=True).start()
+
+    def _await_greeting(self) -> None:
+        if self.process.stdout.read(len(GREETING)):
+            self.ready.set()
 
     def call(
         self,
@@ -78,7 +84,7 @@ WORKER = Worker()
 def _serve() -> None:
     jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     torch.set_num_threads(1)
-    translator, answer = Translator.load(), b"."
+    translator, answer = Translator.load(), GREETING
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt), answers:
         while True:
             answers.write(answer)
