@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from .heads import is_mark
 from .tap import Trace
 
 COLUMNS = 16
@@ -53,3 +54,9 @@ def lane(trace: Trace, side: str, layer: int, labels: Sequence[str]) -> Lane:
         hidden=busiest(trace[f"{side}.{layer}.feed.hidden"][0]),
         output=thinned(trace[f"{side}.output"][0]),
     )
+
+
+def telling_step(cross: Tensor, source: Sequence[str], written: Sequence[str]) -> int:
+    """The last step that writes a word while this cross-attention head (steps, source tokens) looks most at a word."""
+    dull = is_mark(written) | is_mark(source)[cross.argmax(dim=-1)]
+    return max((step for step, skipped in enumerate(dull.tolist()) if not skipped), default=0)

@@ -12,7 +12,7 @@ from pages.ui import params
 from pages.ui.attention import stages_of_training
 from pages.ui.heads import axes, head_name, place, telling_head
 from pages.ui.layer import chosen_head, layer_data, stamp
-from pages.ui.run import Run, current_run, head_id, translator
+from pages.ui.run import BAR_SWITCHES, Run, current_run, head_id, translator
 from pages.ui.sections import Outcome, Question, check_yourself, formula_and_code, mistake, try_it
 from pages.ui.text import problem
 from pages.ui.view import figure
@@ -61,33 +61,47 @@ figure(
     site=head.site,
 )
 
-# In the first layer the scores are the same with scaling on and off, so the second experiment changes one thing only.
-first = clearest_links(normal.trace, model.config.sites()["encoder"][:1], labels)
-query, key = telling_cell(stage(normal, first), labels)
-forward = float(stage(normal, first)[query, key])
-cell: dict[str, Any] = {"query": labels[query], "key": labels[key], "weight": forward, "head": head_name(first)}
-setup = {"head": head_id(first), "step": 4, "positions": None, "scale": None}
+
+def experiment_on(head: Head) -> tuple[int, int, dict[str, Any], dict[str, Any]]:
+    """A query and its favourite key, the values that a question names, and the settings that show the head."""
+    names = axes(run, place(head.site)[0])[0]
+    query, key = telling_cell(stage(normal, head), names)
+    weight = float(stage(normal, head)[query, key])
+    values = {"query": names[query], "key": names[key], "weight": weight, "head": head_name(head)}
+    return query, key, values, {"head": head_id(head), "step": 4, **dict.fromkeys(BAR_SWITCHES)}
+
+
+both_ways = openings["encoder"]
+query, key, cell, setup = experiment_on(both_ways)
 
 
 def look_back() -> Outcome:
-    back, scores = float(stage(normal, first)[key, query]), stage(normal, first, "scores")
+    forward, back = cell["weight"], float(stage(normal, both_ways)[key, query])
+    scores = stage(normal, both_ways, "scores")
     answer = "same" if abs(back - forward) <= ABOUT_EQUAL else "less" if back < forward else "more"
     return Outcome(answer, {"back": back, "score": scores[query, key], "score_back": scores[key, query]})
 
 
-def skip_scaling() -> Outcome:
-    weights = stage(normal.switched(scale=False), first)[query]
-    answer = "other" if weights[key] < weights.max() else "sharper" if weights[key] >= forward else "flatter"
-    return Outcome(answer, {"after": weights[key], "root": math.isqrt(model.config.d_k)})
-
-
 try_it("attention.mutual", setup | {"query": key, "key": query}, look_back, **cell)
-try_it("attention.skip", setup | {"query": query, "key": key, "scale": "false"}, skip_scaling, **cell)
+
+# Only in a first layer are the scores the same with scaling on and off. The encoder's is sharp already.
+first = clearest_links(normal.trace, model.config.sites()["decoder"][:1], run.decoder_labels)
+row, favourite, first_cell, first_setup = experiment_on(first)
+
+
+def skip_scaling() -> Outcome:
+    weights = stage(normal.switched(scale=False), first)[row]
+    after = weights[favourite]
+    answer = "other" if after < weights.max() else "sharper" if after >= first_cell["weight"] else "flatter"
+    return Outcome(answer, {"after": after, "root": math.isqrt(model.config.d_k)})
+
+
+try_it("attention.skip", first_setup | {"query": row, "key": favourite, "scale": "false"}, skip_scaling, **first_cell)
 
 formula_and_code(
     "attention.formula",
-    r"""\begin{gathered} \Q{Q} = X W^Q \qquad \K{K} = X W^K \qquad \V{V} = X W^V \\
-    \mathrm{Attention}(\Q{Q}, \K{K}, \V{V}) =
+    r"""\begin{gathered} \Q{Q} = X W^Q \quad \K{K} = X W^K \quad \V{V} = X W^V \\
+    \mathrm{Attention}(\Q{Q}, \K{K}, \V{V}) = \\
     \mathrm{softmax}\!\left(\frac{\Q{Q}\K{K}^\top}{\sqrt{d_k}} + M\right) \V{V} \end{gathered}""",
     attention,
     worked="attention/worked",
@@ -104,7 +118,7 @@ mistake(
     probability_after=after.token_probability,
 )
 
-d_k, score = model.config.d_k, float(stage(normal, first, "scores")[query, key])
+d_k, score = model.config.d_k, float(stage(normal, both_ways, "scores")[query, key])
 right, *wrong = (f"{score / by:.2f}".replace("-", "−") for by in (math.sqrt(d_k), 1, d_k, 2))
 check_yourself(
     "attention.quiz",

@@ -1,5 +1,7 @@
 """Add, normalise, feed forward."""
 
+import torch
+
 from model import block, depth, norms
 from model.change import ROUNDING, typical_probability
 from model.messages import entry
@@ -78,16 +80,17 @@ formula_and_code(
 tokens, d_model = len(labels), config.d_model
 mistake("block.average", tokens=tokens, d_model=d_model)
 
-x, update = (round(normal.trace[f"encoder.0.self.{name}"][0, 0, 0].item(), 2) for name in ("input", "output"))
+entering, attended = (normal.trace[f"encoder.0.self.{name}"][0, 0] for name in ("input", "output"))
+dimension = int(torch.minimum(entering.abs(), attended.abs()).argmax())  # With either near 0, the answers look alike.
+x, update = round(entering[dimension].item(), 2), round(attended[dimension].item(), 2)
+summed = {"token": labels[0], "dimension": dimension, "input": x, "update": update, "added": x + update}
 added, *not_added = (f"{value:z.2f}".replace("-", "−") for value in (x + update, x, update, x * update, x - update))
 count = int(block.firing(normal.trace, 0).counts[0])
 rest = config.d_ff - count
 check_yourself(
     "block.quiz",
     Question("block.quiz.means", tokens, [1, d_model, tokens * d_model], {"tokens": tokens, "d_model": d_model}),
-    Question(
-        "block.quiz.add", added, not_added, {"token": labels[0], "input": x, "update": update, "added": x + update}
-    ),
+    Question("block.quiz.add", added, not_added, summed),
     Question(
         "block.quiz.zeros",
         0,

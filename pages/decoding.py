@@ -112,8 +112,8 @@ try_it("decoding.heat", heating, heat_up, hot=HOT, seeds=SEEDS)
 
 formula_and_code(
     "decoding.formula",
-    r"""p_i = \frac{e^{(z_i - z_{\max}) / T}}{\sum_j e^{(z_j - z_{\max}) / T}}
-    \qquad \mathrm{chance}_i = \frac{p_i}{\sum_{j\ \mathrm{kept}} p_j}""",
+    r"""\begin{aligned} p_i &= \frac{e^{(z_i - z_{\max}) / T}}{\sum_j e^{(z_j - z_{\max}) / T}} \\
+    \mathrm{chance}_i &= \frac{p_i}{\sum_{j\ \mathrm{kept}} p_j} \end{aligned}""",
     tempered,
     narrowed,
     worked="decoding/formula",

@@ -110,7 +110,7 @@ sizes = {"size": size, "d_model": d_model, "tokens": tokens}
 mistake("embeddings.width", **sizes)
 
 different, added = len(set(ids)), 1000
-shapes = [f"{tokens} × {size}", f"{size} × {d_model}", f"{tokens} × {tokens}"]
+shapes = [f"{tokens} × {size:,}", f"{size:,} × {d_model}", f"{tokens} × {tokens}"]
 check_yourself(
     "embeddings.quiz",
     Question("embeddings.quiz.shape", f"{tokens} × {d_model}", shapes, sizes),

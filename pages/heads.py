@@ -84,8 +84,8 @@ try_it("heads.try", setup, switch_off_each, head=head_name(sharp), peak=peak, co
 formula_and_code(
     "heads.formula",
     r"""\begin{aligned}
-    \mathrm{head}_i &= \mathrm{Attention}(\Q{X W_i^Q},\ \K{X W_i^K},\ \V{X W_i^V}) \\
-    \mathrm{MultiHead}(X) &= \mathrm{Concat}(\mathrm{head}_1, \dots, \mathrm{head}_h)\, W^O
+    &\mathrm{head}_i = \mathrm{Attention}(\Q{X W_i^Q},\ \K{X W_i^K},\ \V{X W_i^V}) \\
+    &\mathrm{MultiHead}(X) = \\ &\qquad \mathrm{Concat}(\mathrm{head}_1, \dots, \mathrm{head}_h)\, W^O
     \end{aligned}""",
     MultiHeadAttention.split,
     MultiHeadAttention.forward,

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from model.candidates import candidates
-from model.overview import lane
+from model.overview import lane, telling_step
 from model.size import PAPER_BASE, PAPER_BIG, size_of
 from model.tap import ALL_ON
 from model.transformer import Config, Transformer
@@ -64,7 +64,8 @@ def lesson(run: Run) -> None:
     sizes: dict[str, Any] = {**asdict(config), "d_k": config.d_k, "tokens": len(run.sentence.ids)}
     aligned = telling_head(run, "cross")
     following = candidates(translator().tokenizer, trace["logits"][0], run.target.ids, count=5)
-    opening = max(0, len(written) - 3)  # Usually the last word, before the full stop and ⟨end⟩.
+    normal_cross = Run(run.sentence).trace[f"{aligned.site}.weights"][0, aligned.number]
+    opening = telling_step(normal_cross, run.sentence.labels, written)
     figure(
         "overview/diagram",
         "overview.diagram",
@@ -84,8 +85,8 @@ def lesson(run: Run) -> None:
     calculator(config)
     formula_and_code(
         "overview.formula",
-        r"""\begin{aligned} Z &= \mathrm{Encoder}(x) \\
-        P(y_t \mid y_{<t},\ x) &= \mathrm{softmax}\big(\mathrm{Decoder}(y_{<t},\ Z)\ E^\top\big) \end{aligned}""",
+        r"""\begin{aligned} &Z = \mathrm{Encoder}(x) \\ &P(y_t \mid y_{<t},\ x) = \\
+        &\qquad \mathrm{softmax}\big(\mathrm{Decoder}(y_{<t},\ Z)\ E^\top\big) \end{aligned}""",
         Transformer.forward,
         Transformer.encode,
         worked="overview/formula",
@@ -97,7 +98,7 @@ def lesson(run: Run) -> None:
     mistake("overview.mistake", steps=len(written), **sizes)
     tokens, d_model, vocabulary = sizes["tokens"], config.d_model, config.vocab_size
     bridge, *others = (phrase(f"overview.diagram.boxes.{box}.name") for box in ("cross", "embedding", "masked", "feed"))
-    shapes = [f"1 × {d_model}", f"{tokens} × {tokens}", f"{tokens} × {vocabulary}"]
+    shapes = [f"1 × {d_model}", f"{tokens} × {tokens}", f"{tokens} × {vocabulary:,}"]
     check_yourself(
         "overview.quiz",
         Question("overview.quiz.shape", f"{tokens} × {d_model}", shapes, sizes),

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import streamlit as st
@@ -48,7 +49,12 @@ def try_it(key: str, setup: dict[str, Any], measure: Callable[[], Outcome | None
 
 @cache
 def _source(*objects: Any) -> str:
-    return "\n".join(textwrap.dedent(inspect.getsource(source)) for source in objects).strip()
+    """Methods stand under their class's name, since many are called `forward`."""
+    blocks = []
+    for owner, functions in groupby(objects, lambda function: function.__qualname__.rpartition(".")[0]):
+        code = "\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+        blocks.append(f"# {owner}\n{code}" if owner else code)
+    return "\n".join(blocks).strip()
 
 
 def formula_and_code(key: str, latex: str, *sources: Any, worked: str = "lesson/note", **data: Any) -> None:

@@ -51,6 +51,7 @@ def test_opens_on_a_figure_with_a_table_and_its_experiments_and_questions_work(v
 def test_fits_a_phone_in_chinese(visit, lesson):
     visitor = visit(viewport=PHONE, locale="zh-CN", color_scheme="dark", has_touch=True, is_mobile=True)
     assert_readable(visitor.open(lesson.path).draw_charts())
+    assert visitor.page.locator(".katex-display").evaluate("formula => formula.scrollWidth <= formula.clientWidth + 2")
 
 
 @with_sentence

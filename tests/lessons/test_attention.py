@@ -8,6 +8,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from torch.testing import assert_close
 
 from model.attention import paper_example, read_pair, telling_cell, untrained
+from model.heads import is_mark
 from model.messages import InputError
 from model.transformer import Transformer
 from tests.headless import show
@@ -122,6 +123,13 @@ def test_attention_is_not_mutual():
 def test_without_the_division_the_favourite_takes_more(text):
     answer, values, on_screen = run_experiment("attention.skip", text)
     assert answer == "sharper" and values["weight"] < values["after"] == pytest.approx(on_screen)
+
+
+@pytest.mark.parametrize("key", ["attention.mutual", "attention.skip"])
+@pytest.mark.parametrize("text", SENTENCES)
+def test_an_experiment_asks_about_two_words_with_room_for_the_weight_to_move(key, text):
+    asked = show("attention", text=text)[key]["values"]
+    assert not is_mark([asked["query"], asked["key"]]).any() and asked["weight"] < 0.98
 
 
 def test_the_quiz_is_about_the_sentence():

@@ -1,4 +1,5 @@
 from copy import deepcopy
+from itertools import pairwise
 
 import pytest
 import torch
@@ -136,6 +137,14 @@ def test_the_quiz_uses_the_numbers_in_the_figure():
     shown = show("block", text=SENTENCE)
     x, (means, add, zeros) = vectors_of(shown), shown["block.quiz"]["questions"]
     assert means["right"] == len(shown["block.flow"]["stages"][2]["mean"])
-    assert float(add["right"].replace("−", "-")) == pytest.approx(x["self.added"][0, 0].item(), abs=0.011)
+    added = x["self.added"][0, add["values"]["dimension"]].item()
+    assert float(add["right"].replace("−", "-")) == pytest.approx(added, abs=0.011)
+    assert abs(add["values"]["update"]) > 0.1
     assert zeros["right"] == (x["feed.hidden"] < 0).sum()
     assert zeros["values"]["rest"] == (x["feed.hidden"][0] == 0).sum()
+
+
+def test_each_forward_in_the_code_is_headed_by_its_class():
+    lines = show("block").app.code[0].value.splitlines()
+    headings = [before for before, line in pairwise(lines) if line.startswith("def forward")]
+    assert headings == ["# EncoderLayer", "# AddAndNorm", "# FeedForward"]

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch import nn
 
+from model.heads import is_mark
 from model.size import PAPER_BASE, size_of
 from model.tap import ALL_ON, Tap
 from model.transformer import Config, Transformer
@@ -107,3 +108,11 @@ def test_cross_attention_is_the_only_bridge(translator):
 def test_the_glossary_needs_no_sentence(text):
     views = show("overview", text=text or " ").views
     assert "overview.glossary" in views and "overview.diagram" not in views
+
+
+@pytest.mark.parametrize("text", ["我妹妹昨天买了一辆红色的自行车。", "My sister bought a red bicycle yesterday."])
+def test_the_diagram_opens_late_on_a_word_that_looks_at_a_word_whatever_the_switches(text):
+    shown, flipped = (show("overview", text=text, scale=scale)["overview.diagram"] for scale in (True, False))
+    step = shown["opening"]
+    assert step == flipped["opening"] >= len(shown["written"]) // 2
+    assert not is_mark([shown["written"][step], shown["encoder"]["labels"][shown["cross"][step].argmax()]]).any()

@@ -18,7 +18,7 @@ export default function (view) {
       Number.isFinite(scaled.at(...at, rank)) &&
       h(
         "tr",
-        h("td", h("bdi.token", head.columns[key])),
+        h("td", h("bdi.token", { style: { "overflow-wrap": "normal" } }, head.columns[key])),
         numbers.map((text) => h("td.number", text)),
       )
     );
