@@ -100,9 +100,9 @@ try_it("attention.skip", first_setup | {"query": row, "key": favourite, "scale":
 
 formula_and_code(
     "attention.formula",
-    r"""\begin{gathered} \Q{Q} = X W^Q \quad \K{K} = X W^K \quad \V{V} = X W^V \\
-    \mathrm{Attention}(\Q{Q}, \K{K}, \V{V}) = \\
-    \mathrm{softmax}\!\left(\frac{\Q{Q}\K{K}^\top}{\sqrt{d_k}} + M\right) \V{V} \end{gathered}""",
+    r"""\begin{aligned} &\Q{Q} = X W^Q \quad \K{K} = X W^K \quad \V{V} = X W^V \\
+    &\mathrm{Attention}(\Q{Q}, \K{K}, \V{V}) = \\
+    &\qquad \mathrm{softmax}\!\left(\frac{\Q{Q}\K{K}^\top}{\sqrt{d_k}} + M\right) \V{V} \end{aligned}""",
     attention,
     worked="attention/worked",
     stamp=stamp(run, head),

@@ -90,8 +90,8 @@ try_it("masks.free", {"mask": "false"}, translate_without_mask)
 
 formula_and_code(
     "masks.formula",
-    r"""\begin{gathered} \mathrm{softmax}\!\left(\frac{\Q{Q}\K{K}^\top}{\sqrt{d_k}} + M\right) \V{V} \\
-    M_{ij} = \begin{cases} 0 & j \le i \\ -\infty & j > i \end{cases} \end{gathered}""",
+    r"""\begin{aligned} &\mathrm{softmax}\!\left(\frac{\Q{Q}\K{K}^\top}{\sqrt{d_k}} + M\right) \V{V} \\
+    &M_{ij} = \begin{cases} 0 & j \le i \\ -\infty & j > i \end{cases} \end{aligned}""",
     causal_mask,
     padding_mask,
     worked="masks/worked",
