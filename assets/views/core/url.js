@@ -2,18 +2,7 @@
 
 export const ROOT = new URL("../../..", import.meta.url).pathname;
 /** What follows the learner from lesson to lesson. */
-const SHARED = [
-  "text",
-  "lang",
-  "present",
-  "mask",
-  "scale",
-  "positions",
-  "residual",
-  "norm",
-  "feed_forward",
-  "off",
-];
+const SHARED = ["text", "lang", "present", "mask", "scale", "positions", "residual", "norm", "feed_forward", "off"];
 
 const listeners = new Set();
 const unwritten = new Map(); // Browsers limit how often the URL may change, and a slider moves faster than that.

@@ -28,14 +28,12 @@ function neighbourhood(view) {
   );
   view.local.centre = [view.index("near", size, fallback), view.local.centre, fallback].find((id) => all.has(id));
   const { batch, index } = all.get(view.local.centre);
-  const tokens = batch.ids
-    .at(index)
-    .map((id, rank) => ({
-      id,
-      label: vocabulary.labels[id],
-      kind: vocabulary.kinds.at(id),
-      cosine: batch.cosines.at(index, rank),
-    }));
+  const tokens = batch.ids.at(index).map((id, rank) => ({
+    id,
+    label: vocabulary.labels[id],
+    kind: vocabulary.kinds.at(id),
+    cosine: batch.cosines.at(index, rank),
+  }));
   return { tokens, points: batch.points.at(index), kept: wholeMap(view) ? vocabulary.kept : batch.kept.at(index) };
 }
 
