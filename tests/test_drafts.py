@@ -8,7 +8,6 @@ import pytest
 from pages.ui import drafts, run
 from pages.ui.ahead import Ahead
 from pages.ui.room import CLASS
-from tests.headless import sentence_of
 
 
 @pytest.fixture
@@ -35,11 +34,6 @@ def ready(text):
 def test_only_the_newest_draft_is_prepared(send):
     assert send(b"My aunt grows", "我姑姑种茶。".encode()) == 202
     assert ready("My aunt grows") == (False, False) and ready("我姑姑种茶。") == (True, True)
-
-
-def test_a_long_draft_is_translated_but_not_traced(send, translator):
-    send((text := sentence_of(translator, 47)).encode())
-    assert ready(text) == (True, False)
 
 
 @pytest.mark.parametrize("visitors", [0, CLASS])

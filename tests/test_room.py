@@ -2,8 +2,10 @@
 
 import pytest
 
-from pages.ui import ahead, memory
+from model.translator import MAX_OUTPUT_TOKENS, MAX_TOKENS
+from pages.ui import ahead, memory, run
 from pages.ui.room import MOST_COUNTED, RECENT_SECONDS, Room
+from tests.headless import sentence_of
 
 
 @pytest.fixture
@@ -46,3 +48,9 @@ def test_nothing_is_computed_ahead_for_a_crowd(room, visitors, jobs):
     worker = ahead.Ahead()
     worker.add(print)
     assert len(worker.jobs) == jobs
+
+
+def test_the_longest_sentences_flips_fit_beside_its_own_trace(translator):
+    sentence = translator.read(sentence_of(translator, MAX_TOKENS))
+    trace = translator.trace(sentence, sentence.ids[:1] * MAX_OUTPUT_TOKENS)
+    assert (1 + len(run.BAR_SWITCHES)) * (memory.weigh(trace) + memory.KEY_BYTES) < run.trace_of.cache.least

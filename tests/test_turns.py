@@ -90,7 +90,7 @@ def test_a_result_that_many_need_at_once_is_computed_once_while_the_line_moves()
     assert calls == ["link"] and results == ["LINK"] * 8
 
 
-def test_elements_are_held_until_the_first_figure_and_none_is_lost_to_an_error():
+def test_elements_past_the_first_screen_are_held_and_none_is_lost_to_an_error():
     def script():
         import streamlit as st
         from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -99,12 +99,12 @@ def test_elements_are_held_until_the_first_figure_and_none_is_lost_to_an_error()
 
         with outbox.holding():
             held = st.session_state["held"] = []
-            for name in "first", "second":
+            for name in "first", "second", "third":
                 st.text(name)
-                outbox.send_first_figure()
+                outbox.send_if_on_first_screen()
                 held.append(len(get_script_run_ctx()._enqueue.held))
             raise ValueError("on purpose")
 
     app = AppTest.from_function(script).run()
-    assert app.session_state["held"] == [0, 1]
-    assert [text.value for text in app.text] == ["first", "second"] and app.exception
+    assert app.session_state["held"] == [0, 0, 1]
+    assert [text.value for text in app.text] == ["first", "second", "third"] and app.exception

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Condition, Thread
 
+from . import heap
 from .room import ROOM
 from .turns import TURNS
 
@@ -56,6 +57,7 @@ class Ahead:
             if job:
                 with TURNS.take(LONGEST_TURN):
                     job()
+                heap.trim()
             else:
                 time.sleep(wait)
 

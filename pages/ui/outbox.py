@@ -1,4 +1,4 @@
-"""Sends a rerun's elements in two bursts: up to the first figure, and then the rest.
+"""Sends a rerun's elements in bursts: one for each figure of the first screen, and then the rest.
 
 One by one, each would wake the server's event loop, and the browser would render the whole app again for it.
 Streamlit has no public way to hold elements back, so this stands in for its context's `_enqueue`.
@@ -11,12 +11,15 @@ from dataclasses import dataclass, field
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+FIRST_SCREEN = 2
+"""The first figure, and the top of the second."""
+
 
 @dataclass
 class Outbox:
     deliver: Callable[[ForwardMsg], None]
     held: list[ForwardMsg] = field(default_factory=list)
-    had_figure: bool = False
+    figures: int = 0
 
     def __call__(self, message: ForwardMsg) -> None:
         self.held.append(message)
@@ -48,7 +51,8 @@ def send() -> None:
             outbox.deliver(outbox.held.pop(0))
 
 
-def send_first_figure() -> None:
-    if (outbox := _current()) and not outbox.had_figure:
-        outbox.had_figure = True
+def send_if_on_first_screen() -> None:
+    """Call it after each figure."""
+    if (outbox := _current()) and outbox.figures < FIRST_SCREEN:
+        outbox.figures += 1
         send()

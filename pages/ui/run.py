@@ -36,7 +36,7 @@ def _translate(sentence: Sentence, switches: Switches) -> Translation:
     return WORKER.call(Translator.translate, translator(), sentence, switches)
 
 
-@remember(megabytes=80, per_visitor=4.5)  # Room for the longest sentence's normal trace beside an altered one.
+@remember(megabytes=155, per_visitor=4.5)  # Room for the longest sentence's trace and those of its three flips.
 def trace_of(sentence: Sentence, target: tuple[int, ...], switches: Switches) -> Trace:
     return translator().trace(sentence, target, switches)
 
@@ -73,9 +73,7 @@ class Run:
 
     def prepare_flips(self, *results: Callable[["Run"], object]) -> None:
         """Compute ahead, for each run that is one of the bar's switches away: its translation, trace and `results`."""
-        wanted: list[Callable[[Run], object]] = [attrgetter("translation")]
-        if "long" not in self.sentence.notices:  # Three long traces would push this run's own out of the cache.
-            wanted += [attrgetter("trace"), *results]
+        wanted: list[Callable[[Run], object]] = [attrgetter("translation"), attrgetter("trace"), *results]
         # The mask comes last: without it no step's work can be kept, so that translation is by far the slowest.
         flips = [Run(self.sentence, self.switches.flipped(part)) for part in reversed(BAR_SWITCHES)]
         AHEAD.add(*(partial(result, flip) for flip in flips for result in wanted))
@@ -84,10 +82,8 @@ class Run:
 def prepare_draft(typed: str) -> None:
     """Compute ahead what every lesson needs for a sentence that has been typed but not yet entered."""
     with suppress(InputError):  # Entering it will say why.
-        run = Run(translator().read(typed))
-        ids = run.target.ids
-        if "long" not in run.sentence.notices:  # A long trace would push the one on screen out of the cache.
-            trace_of(run.sentence, ids, ALL_ON)
+        sentence = translator().read(typed)
+        trace_of(sentence, _translate(sentence, ALL_ON).ids, ALL_ON)
 
 
 def head_id(head: Head) -> str:

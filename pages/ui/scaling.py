@@ -6,6 +6,6 @@ from .memory import remember
 from .run import Run, translator
 
 
-@remember(megabytes=20)
+@remember(megabytes=32)
 def both_ways_of(run: Run) -> dict[str, BothWays]:
     return every_site(run.trace, translator().model.config)

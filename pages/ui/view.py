@@ -65,5 +65,5 @@ def view(module: str, key: str, /, **data: Any) -> Any:
 def figure(module: str, key: str, /, **data: Any) -> Any:
     """Draw `module` as a figure: under the `title` and `look` of `key`, with a table, exports and a slide."""
     event = _mount(module, key, "figure", data)
-    outbox.send_first_figure()
+    outbox.send_if_on_first_screen()
     return event

@@ -14,6 +14,8 @@ from tests.benchmarks.timing import THINKING_MS, bare_rerun, click, time_until_s
 ACTIONS = ["open", "sentence", "flip", "slider", "step", "hover"]
 BEFORE_ENTER_MS = 250
 """About as long as from one key to the next."""
+PASTED = 200
+"""A text of more characters is pasted. A shorter one ends with a typed key."""
 SWITCHES = ["scale", "positions", "mask"]
 HOVERED = ["[data-head].thumbnail", "a.box", ".six .cell", ".matrix canvas", ".vector canvas", ".curves"]
 """The first of these that answers to the pointer is timed."""
@@ -22,7 +24,8 @@ HOVERED = ["[data-head].thumbnail", "a.box", ".six .cell", ".matrix canvas", ".v
 def ask_server(visitor, lesson, text, switch, times):
     page = visitor.page
     if lesson.bar == "sentence":
-        page.locator(".st-key-text input").fill(text)
+        page.locator(".st-key-text input").fill(text if len(text) > PASTED else text[:-1])
+        page.keyboard.type("" if len(text) > PASTED else text[-1])
         enter = time_until_still(page, lambda: page.keyboard.press("Enter"), "keydown", pause=BEFORE_ENTER_MS)
         times["sentence"].append(enter)
     if lesson.bar != "none":

@@ -45,15 +45,18 @@ function table(scale) {
   }));
 }
 
-function stepOf(value, scale, max) {
+/** A scale's steps as a line: the step of zero, and the steps that a value of 1 adds. */
+const lineOf = (scale, max) => (scale === "weight" ? [0, 254 / (max || 1)] : [127, 254 / (2 * max || 1)]);
+
+function stepOf(value, zero, slope) {
   if (!Number.isFinite(value)) return 255;
-  const share = scale === "weight" ? value / (max || 1) : 0.5 + value / (2 * max || 1);
-  return Math.round(254 * Math.max(0, Math.min(1, share)));
+  const step = zero + value * slope;
+  return step <= 0 ? 0 : step >= 254 ? 254 : (step + 0.5) | 0;
 }
 
 /** "weight" runs from 0 to max; "signed", "q", "k" and "v" from −max to max. */
 export function shade(value, scale = "weight", max = 1) {
-  const [red, green, blue] = table(scale).subarray(4 * stepOf(value, scale, max));
+  const [red, green, blue] = table(scale).subarray(4 * stepOf(value, ...lineOf(scale, max)));
   const light = 0.2126 * (red / 255) ** 2.2 + 0.7152 * (green / 255) ** 2.2 + 0.0722 * (blue / 255) ** 2.2 > 0.18;
   return { background: `rgb(${red} ${green} ${blue})`, color: light ? "#000" : "#fff" };
 }
@@ -69,7 +72,8 @@ export function paint(canvas, values, scale, max) {
     new Uint32Array(table(scale).buffer),
     values.data,
   ];
-  for (let index = 0; index < pixels.length; index++) pixels[index] = colours[stepOf(data[index], scale, max)];
+  const [zero, slope] = lineOf(scale, max);
+  for (let index = 0; index < pixels.length; index++) pixels[index] = colours[stepOf(data[index], zero, slope)];
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(picture, 0, 0);
 }
 

@@ -2,6 +2,16 @@
 
 const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
 
+// A plain loop: reduce() takes ten times as long on the million weights of a long sentence.
+function largestOf(data) {
+  let most = 0;
+  for (let index = 0; index < data.length; index++) {
+    const size = Math.abs(data[index]);
+    if (size > most && size < Infinity) most = size;
+  }
+  return most;
+}
+
 export class Tensor {
   #parts = [];
 
@@ -38,10 +48,7 @@ export class Tensor {
 
   /** The largest finite size of any number, for a colour scale or an axis. */
   get extent() {
-    return (this.largest ??= this.data.reduce(
-      (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
-      0,
-    ));
+    return (this.largest ??= largestOf(this.data));
   }
 }
 

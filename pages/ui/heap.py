@@ -1,0 +1,23 @@
+"""Keeps glibc from holding on to the memory of freed tensors. Elsewhere it does nothing."""
+
+import ctypes
+import platform
+
+from cachetools import TTLCache, cached
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def tune() -> None:
+    """One heap for all threads, where each rerun's would get its own, and large tensors kept out of it."""
+    if GLIBC:
+        for option, value in {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 1 << 19, M_TRIM_THRESHOLD: 1 << 24}.items():
+            GLIBC.mallopt(option, value)
+
+
+@cached(TTLCache(1, ttl=0.5))  # At most this often: it takes up to 20 ms.
+def trim() -> None:
+    """Hand back the gaps between what is still in use. Long sentences leave some 200 MB of them."""
+    if GLIBC:
+        GLIBC.malloc_trim(0)
