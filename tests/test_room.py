@@ -42,6 +42,14 @@ def test_a_cache_grows_with_the_room_up_to_a_bound(room, visitors, kept):
     assert len(store) == 5
 
 
+@pytest.mark.parametrize(("visitors", "kept"), [(0, 4), (1, 4), (3, 12)])
+def test_small_results_need_not_fill_a_cache_that_has_room_for_large_ones(room, visitors, kept):
+    fill(room, visitors)
+    store = memory.Store(100, per_visitor=0, most_each=4)
+    store.update(dict.fromkeys(range(50)))
+    assert len(store) == kept
+
+
 @pytest.mark.parametrize(("visitors", "jobs"), [(ahead.CROWD - 1, 1), (ahead.CROWD, 0)])
 def test_nothing_is_computed_ahead_for_a_crowd(room, visitors, jobs):
     fill(room, visitors)

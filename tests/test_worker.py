@@ -83,8 +83,11 @@ def test_the_server_does_the_work_while_the_worker_starts_and_once_it_is_gone(tr
     assert not short_lived.ready.is_set()
 
 
-def test_the_worker_starts_with_the_class_and_ends_with_the_server(translator):
+def test_the_worker_starts_with_a_class_not_with_reloads_and_ends_with_the_server(translator):
     with driver.serve() as server, ExitStack() as sockets:
+        for _reload in range(2 * CLASS):
+            with learner_at(server.url) as alone:
+                alone.open("tokens")
         for seat in range(CLASS):
             assert len(server.processes()) == 1
             text = f"I sit in seat {seat}."

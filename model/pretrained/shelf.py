@@ -1,13 +1,12 @@
 """The models that are in memory."""
 
-import ctypes
 import gc
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from .. import heap
 from .store import Local
 
 if TYPE_CHECKING:
@@ -16,9 +15,7 @@ if TYPE_CHECKING:
 
 def _release_memory() -> None:
     gc.collect()
-    # glibc would keep the freed weights' pages for each thread that ever loaded a model.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    heap.trim()
 
 
 class Shelf:

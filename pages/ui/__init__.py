@@ -1,5 +1,5 @@
 """What lessons are built from."""
 
-from . import heap
+from model import heap
 
 heap.tune()  # Before torch and the tokenizer start their threads.

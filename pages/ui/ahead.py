@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Condition, Thread
 
-from . import heap
+from cachetools import TTLCache, cached
+
+from model import heap
+
 from .room import ROOM
 from .turns import TURNS
 
@@ -16,6 +19,8 @@ LONGEST_TURN = 0.03
 """Enough for a short sentence. Nobody waits longer than this behind a guess."""
 CROWD = 50
 """With this many visitors, guesses would only delay real requests and push real results out of the caches."""
+
+_trim_now_and_then = cached(TTLCache(1, ttl=0.5))(heap.trim)  # Long sentences would leave 200 MB of gaps.
 
 
 class Ahead:
@@ -57,7 +62,7 @@ class Ahead:
             if job:
                 with TURNS.take(LONGEST_TURN):
                     job()
-                heap.trim()
+                _trim_now_and_then()
             else:
                 time.sleep(wait)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
+from math import inf
 from threading import Condition
 from typing import ParamSpec, TypeVar, cast
 
@@ -39,13 +40,14 @@ def weigh(value: object) -> int:
 class Store(LRUCache):
     """Grows with the room, or a visitor's results would be pushed out by others' before their next click."""
 
-    def __init__(self, megabytes: float, per_visitor: float) -> None:
-        self.least, self.per_visitor = megabytes * 1e6, per_visitor * 1e6
+    def __init__(self, megabytes: float, per_visitor: float, most_each: float = inf) -> None:
+        self.least, self.per_visitor, self.most_each = megabytes * 1e6, per_visitor * 1e6, most_each
         super().__init__(max(self.least, self.per_visitor * MOST_COUNTED), lambda value: weigh(value) + KEY_BYTES)
 
     def __setitem__(self, key: object, value: object) -> None:
         super().__setitem__(key, value)
-        while self.currsize > max(self.least, self.per_visitor * ROOM.visitors):
+        visitors = max(1, ROOM.visitors)
+        while self.currsize > max(self.least, self.per_visitor * visitors) or len(self) > self.most_each * visitors:
             self.popitem()
 
 
@@ -60,9 +62,14 @@ class UnderWay(Condition):
         return notified
 
 
-def remember(megabytes: float, per_visitor: float = 0) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Cache a function of hashable arguments. Use it in pages/ui/: a lesson's script is defined anew on each rerun."""
-    decorator = cached(Store(megabytes, per_visitor), condition=UnderWay())
+def remember(
+    megabytes: float, per_visitor: float = 0, most_each: float = inf
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Cache a function of hashable arguments. Use it in pages/ui/: a lesson's script is defined anew on each rerun.
+
+    It keeps `megabytes`, or `per_visitor` of them for each visitor if that is more, and `most_each` results a visitor.
+    """
+    decorator = cached(Store(megabytes, per_visitor, most_each), condition=UnderWay())
     return cast(Callable[[Callable[P, T]], Callable[P, T]], decorator)
 
 

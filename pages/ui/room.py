@@ -1,5 +1,6 @@
 """How many visitors are at work just now."""
 
+from collections.abc import Callable
 from threading import Lock
 
 from cachetools import TTLCache
@@ -16,10 +17,11 @@ class Room:
         self.lock = Lock()
         self.visitors = 0
 
-    def enter(self, visitor: object) -> None:
+    def enter(self, visitor: str, connected: Callable[[str], bool] = lambda _: True) -> None:
+        """Each reload is a new visitor, so those who are no longer `connected` do not count."""
         with self.lock:
             self.recent[visitor] = None
-            self.visitors = len(self.recent)
+            self.visitors = len(list(filter(connected, self.recent)))
 
 
 ROOM = Room()

@@ -36,7 +36,7 @@ def _translate(sentence: Sentence, switches: Switches) -> Translation:
     return WORKER.call(Translator.translate, translator(), sentence, switches)
 
 
-@remember(megabytes=155, per_visitor=4.5)  # Room for the longest sentence's trace and those of its three flips.
+@remember(megabytes=155, per_visitor=4.5, most_each=16)  # The longest sentence's trace fits beside its three flips'.
 def trace_of(sentence: Sentence, target: tuple[int, ...], switches: Switches) -> Trace:
     return translator().trace(sentence, target, switches)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import streamlit as st
+from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from . import bar, outbox, params
@@ -22,7 +23,7 @@ HIDE_UNSTYLED = "<style>html:not(.styled) .stMain { visibility: hidden }</style>
 @contextmanager
 def around(lesson: Lesson) -> Iterator[None]:
     if context := get_script_run_ctx():
-        ROOM.enter(context.session_id)
+        ROOM.enter(context.session_id, Runtime.instance().is_active_session)
     with AHEAD.paused(), TURNS.take(), outbox.holding():
         opening = list(bar.open_link().items())
         st.html(HIDE_UNSTYLED)

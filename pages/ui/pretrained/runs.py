@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from model.pretrained import pronoun
+from model.pretrained.cores import on_several_cores
 from model.pretrained.reading import Given, Reading, Written, read, write_on
 from model.pretrained.shelf import Shelf
 from model.pretrained.store import Local
@@ -32,7 +33,7 @@ def reading_of(run: RealRun) -> Reading:
     """A decoder follows what it writes with everything on, so a flip changes a figure's numbers and not its rows."""
     follow = reading_of(run.normal).answer.written if run != run.normal and run.local.spec.family == "both" else None
     with SHELF.lend(run.local) as network:
-        return read(network, run.given, run.switches, follow)
+        return on_several_cores(lambda: read(network, run.given, run.switches, follow))
 
 
 @remember(megabytes=16)
@@ -48,7 +49,7 @@ def closeup_of(run: RealRun, head: Head, showing: Showing) -> Closeup:
 @remember(megabytes=1)
 def continuation_of(run: RealRun) -> Written:
     with SHELF.lend(run.local) as network:
-        return write_on(network, str(run.given), run.switches)
+        return on_several_cores(lambda: write_on(network, str(run.given), run.switches))
 
 
 @remember(megabytes=4)

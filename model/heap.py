@@ -3,8 +3,6 @@
 import ctypes
 import platform
 
-from cachetools import TTLCache, cached
-
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
@@ -16,8 +14,7 @@ def tune() -> None:
             GLIBC.mallopt(option, value)
 
 
-@cached(TTLCache(1, ttl=0.5))  # At most this often: it takes up to 20 ms.
 def trim() -> None:
-    """Hand back the gaps between what is still in use. Long sentences leave some 200 MB of them."""
+    """Hand back the gaps between what is still in use. It takes up to 20 ms."""
     if GLIBC:
         GLIBC.malloc_trim(0)
