@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Condition, Thread
 
-from cachetools import TTLCache, cached
-
 from model import heap
 
 from .room import ROOM
@@ -19,8 +17,6 @@ LONGEST_TURN = 0.03
 """Enough for a short sentence. Nobody waits longer than this behind a guess."""
 CROWD = 50
 """With this many visitors, guesses would only delay real requests and push real results out of the caches."""
-
-_trim_now_and_then = cached(TTLCache(1, ttl=0.5))(heap.trim)  # Long sentences would leave 200 MB of gaps.
 
 
 class Ahead:
@@ -62,7 +58,7 @@ class Ahead:
             if job:
                 with TURNS.take(LONGEST_TURN):
                     job()
-                _trim_now_and_then()
+                heap.trim_now_and_then()
             else:
                 time.sleep(wait)
 

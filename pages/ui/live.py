@@ -10,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 from cachetools import LRUCache
 
+from model import heap
 from model.messages import InputError
 from model.toy import recorded
 from model.toy.jobs import LINE_BYTES, MAX_SECONDS, Job, Trainer
@@ -36,6 +37,7 @@ def _give_way() -> None:
     until = time.monotonic() + LONGEST_WAIT
     while (now := time.monotonic()) < until and (AHEAD.reruns or now < AHEAD.quiet_from):
         time.sleep(0.01)
+    heap.trim_now_and_then()
 
 
 TRAINER = Trainer(_give_way)
