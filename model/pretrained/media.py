@@ -101,7 +101,7 @@ def read_sound(data: bytes, file: str) -> Sound:
     _check_size(data, file)
     resampler, pcm = av.AudioResampler("s16", "mono", RATE), bytearray()
     try:
-        with av.open(BytesIO(data), "r", options=_SOUND_ONLY, metadata_errors="ignore") as container:
+        with av.open(BytesIO(data), "r", options=_SOUND_ONLY) as container:
             for frame in container.decode(audio=0):
                 pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(frame))
                 if len(pcm) > 2 * RATE * MAX_SECONDS:

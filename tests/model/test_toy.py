@@ -85,7 +85,7 @@ def test_seeds_repeat_while_others_train_and_differ_from_each_other():
     alone = [trained(recipe) for recipe in EVERY_KIND]
     torch.rand(1)
     with ThreadPoolExecutor(4) as pool:
-        assert all(map(torch.equal, alone, pool.map(trained, EVERY_KIND)))
+        assert all(map(torch.equal, alone, pool.map(trained, EVERY_KIND), strict=True))
     assert not torch.equal(alone[0], trained(replace(EVERY_KIND[0], seed=1)))
 
 

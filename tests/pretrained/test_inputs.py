@@ -90,13 +90,14 @@ def test_transparency_becomes_white_and_other_modes_keep_their_shade():
         assert np.abs(pixels(data) - pixels(saved(DRAWING, "PNG"))).mean() < 4
 
 
-def tone(container, codec, rate, seconds=1.0, layout="stereo"):
+def tone(container, codec, rate, seconds=1.0, layout="stereo", **tags):
     """440 Hz, in the last channel only."""
     channels = np.zeros((2 if layout == "stereo" else 1, int(rate * seconds)), np.float32)
     channels[-1] = 0.8 * np.sin(2 * np.pi * 440 * np.arange(channels.shape[1]) / rate)
     frame = av.AudioFrame.from_ndarray(channels, "fltp", layout)
     frame.rate = rate
     with av.open(file := BytesIO(), "w", container) as output:
+        output.metadata.update(tags)
         stream = output.add_stream(codec, rate, layout=layout)
         output.mux([*stream.encode(frame), *stream.encode(None)])
     return file.getvalue()
@@ -119,6 +120,23 @@ def test_stereo_sound_keeps_its_pitch_length_and_both_channels(form):
     spectrum = torch.fft.rfft(sound.samples).abs()
     assert spectrum.argmax() * RATE / len(sound.samples) == pytest.approx(440, abs=2)
     assert sound.seconds == pytest.approx(1, abs=0.06) and 0.3 < sound.samples.abs().max() < 0.7
+
+
+@pytest.mark.parametrize("form", [("wav", "pcm_s16le", 44100), ("flac", "flac", 44100)], ids=str)
+def test_a_title_that_is_not_utf8_does_not_stop_a_sound(form):
+    tagged = tone(*form, title="TITLE!")
+    assert b"TITLE!" in tagged
+    assert read_sound(tagged.replace(b"TITLE!", "新录音".encode("gbk")), "file") == read_sound(tone(*form), "file")
+
+
+def test_a_playlist_cannot_make_the_server_read_another_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "private.wav").write_bytes(tone("wav", "pcm_s16le", 8000))
+    playlist = b"ffconcat version 1.0\nfile private.wav\n"
+    (tmp_path / "playlist").write_bytes(playlist)
+    with av.open("playlist") as unguarded:
+        assert next(unguarded.decode(audio=0)).samples
+    assert refusal(read_sound, playlist, "file") == "not_sound"
 
 
 def test_other_files_and_oversized_ones_are_refused():
