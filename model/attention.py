@@ -16,7 +16,7 @@ from .tap import Switches, Trace, recording
 from .transformer import Config, Transformer, attention
 from .translator import Sentence, Translator
 
-Pair = tuple[float, float]
+type Pair = tuple[float, float]
 PAPER_VECTORS = {"q": "8, 4", "k1": "10, 8", "k2": "7, 10", "v1": "4, 1", "v2": "-2, 3"}
 """They give scores of 112 and 96."""
 PAPER_LIMIT = 100

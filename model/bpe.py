@@ -24,7 +24,7 @@ LONGEST_SHOWN = 32
 _WORD = regex.compile(r"[，。！？；：、]|[^\s，。！？；：、]+")
 _CHARACTER = regex.compile(r"\X")
 
-Pair = tuple[str, str]
+type Pair = tuple[str, str]
 
 
 class Step(NamedTuple):

@@ -12,7 +12,7 @@ from .sampling import GREEDY, Strategy, chances, darts, draw, tempered
 from .tap import ALL_ON, Switches, Trace
 from .translator import Sentence, Translation, Translator, output_limit
 
-Picks = tuple[tuple[int, int], ...]
+type Picks = tuple[tuple[int, int], ...]
 """(step, token id) for each token that a person chose in the model's place."""
 
 CANDIDATES = 8

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-Language = Literal["en", "zh"]
+type Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 ASSETS = Path(__file__).resolve().parent.parent / "assets"
 

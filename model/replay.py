@@ -12,7 +12,7 @@ import regex
 from .text import LATIN_WORD
 from .tokenizer import BYTE_TOKENS, FIRST_BYTE, FIRST_TEXT, WORD_START, Tokenizer
 
-Ranks = Mapping[tuple[str, str], int]
+type Ranks = Mapping[tuple[str, str], int]
 
 
 class Merge(NamedTuple):
@@ -22,7 +22,7 @@ class Merge(NamedTuple):
     right: str
 
 
-Joins = Iterator[tuple[int, Merge]]
+type Joins = Iterator[tuple[int, Merge]]
 """Where in a word two symbols were joined, and by which merge."""
 
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-Trace = Mapping[str, Tensor]
+type Trace = Mapping[str, Tensor]
 """Every tensor of one run under a dotted name, such as `decoder.1.cross.weights`."""
 
-Edit = Callable[[str, Tensor], Tensor]
+type Edit = Callable[[str, Tensor], Tensor]
 """Given a tensor's dotted name and the tensor, returns what the model goes on with."""
 
 
@@ -40,7 +40,7 @@ class Switches:
     def parts_off(self) -> list[str]:
         return [part for part in PARTS if not getattr(self, part)]
 
-    def flipped(self, part: str) -> "Switches":
+    def flipped(self, part: str) -> Switches:
         return replace(self, **{part: not getattr(self, part)})  # type: ignore[arg-type]
 
 
@@ -64,7 +64,7 @@ class Tap:
             self.record[self.prefix + name] = tensor
         return tensor
 
-    def at(self, scope: str | int) -> "Tap":
+    def at(self, scope: str | int) -> Tap:
         """The same run, one level down in the dotted name."""
         return Tap(self.switches, self.record, self.edit, f"{self.prefix}{scope}.")
 

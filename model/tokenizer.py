@@ -11,7 +11,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import regex
 import tokenizers
@@ -53,7 +53,7 @@ class Tokenizer:
         self.vocab_size = len(self._tokens)
 
     @classmethod
-    def learn(cls, texts: Sequence[str], vocab_size: int) -> "Tokenizer":
+    def learn(cls, texts: Sequence[str], vocab_size: int) -> Self:
         """Merge until there are `vocab_size` tokens, or no pair occurs twice. Every common character gets a token."""
         common = {character for character, count in Counter("".join(texts)).items() if count >= _FEWEST_SIGHTINGS}
         alphabet = sorted(common | set(string.ascii_letters + string.digits + string.punctuation + " "))

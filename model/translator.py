@@ -4,8 +4,9 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import batched, groupby
 from pathlib import Path
+from typing import Self
 
 import regex
 import tokenizers
@@ -64,7 +65,7 @@ class Translator:
         self.model, self.tokenizer = model, tokenizer
 
     @classmethod
-    def load(cls, folder: Path | str = ASSETS) -> "Translator":
+    def load(cls, folder: Path | str = ASSETS) -> Self:
         weights_path, tokenizer_path = Path(folder) / WEIGHTS_FILE, Path(folder) / TOKENIZER_FILE
         model, extras = checkpoint.parse(read_bytes(weights_path), str(weights_path))
         data = read_bytes(tokenizer_path)
@@ -112,9 +113,7 @@ class Translator:
         by_length = sorted(dict.fromkeys(read), key=lambda sentence: len(sentence.ids))
         # Similar lengths go together, so that one long sentence does not pad out a whole batch.
         for _, run in groupby(by_length, lambda sentence: len(sentence.ids).bit_length()):
-            similar = list(run)
-            for first in range(0, len(similar), _BATCH_SIZE):
-                batch = similar[first : first + _BATCH_SIZE]
+            for batch in batched(run, _BATCH_SIZE, strict=False):
                 translations.update(zip(batch, self._translate_batch(batch, switches), strict=True))
         return [translations[sentence] for sentence in read]
 
@@ -146,7 +145,7 @@ class Translator:
         padded = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=PAD)
         return padded.to(self.model.embedding.weight.device)
 
-    def _translate_batch(self, batch: list[Sentence], switches: Switches) -> list[Translation]:
+    def _translate_batch(self, batch: Sequence[Sentence], switches: Switches) -> list[Translation]:
         source = self._batch(sentence.ids for sentence in batch)
         start = self._batch([self.tokenizer.start(sentence.target_language)] for sentence in batch)
         limits = [output_limit(sentence) for sentence in batch]

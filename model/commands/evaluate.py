@@ -13,7 +13,7 @@ from ..training.lexicon import Lexicon
 from ..translator import Translator
 from .usable import read_usable_pairs, usable_pairs
 
-Row = tuple[str, list[str]]
+type Row = tuple[str, list[str]]
 """A heading, then a cell for each source language."""
 
 

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Thread
-from typing import TypeVar
 
 import psutil
 import torch
 
-T = TypeVar("T")
 CORES = min(4, psutil.cpu_count(logical=False) or 1)
 
 
@@ -23,5 +21,5 @@ def _take_cores() -> None:
 _THREAD = ThreadPoolExecutor(1, "pretrained", initializer=_take_cores)
 
 
-def on_several_cores(work: Callable[[], T]) -> T:
+def on_several_cores[T](work: Callable[[], T]) -> T:
     return _THREAD.submit(work).result()

@@ -20,7 +20,7 @@ from .tokens import MAX_TOKENS, Speller, Tokens, check_text, speller
 if TYPE_CHECKING:
     from .network import Network
 
-Given = str | Picture | Sound
+type Given = str | Picture | Sound
 GUESSES = 5
 FRAME_SECONDS = 0.02
 MOST_MOMENTS = 96
@@ -85,7 +85,7 @@ def tokenise(spelling: Speller, text: str) -> Tokens:
 
 
 @torch.inference_mode()
-def read(network: "Network", given: Given, switches: Switches, follow: Written | None = None) -> Reading:
+def read(network: Network, given: Given, switches: Switches, follow: Written | None = None) -> Reading:
     """With `follow`, a decoder's trace is the teacher-forced pass over that output instead of its own."""
     kept: dict[str, Tensor] = {}
     tap = keeping(replace(switches, scale=switches.scale and network.spec.scaled), kept)
@@ -113,14 +113,14 @@ def _token_guesses(spelling: Speller, logits: Tensor) -> tuple[Guess, ...]:
     return tuple(Guess(spelling.spell([id_]).labels[0], chance) for id_, chance in _likeliest(logits))
 
 
-def _predict(network: "Network", text: str, tap: Tap) -> tuple[Tokens, Tensor, Answer]:
+def _predict(network: Network, text: str, tap: Tap) -> tuple[Tokens, Tensor, Answer]:
     spelling = speller(network.local)
     tokens = tokenise(spelling, text)
     logits = network(tap, input_ids=_batch(tokens.ids), use_cache=False, logits_to_keep=1).logits[0, -1]
     return tokens, logits, Answer(_token_guesses(spelling, logits))
 
 
-def _fill(network: "Network", text: str, tap: Tap) -> tuple[Tokens, Tensor, Answer]:
+def _fill(network: Network, text: str, tap: Tap) -> tuple[Tokens, Tensor, Answer]:
     """Guesses at the first blank. Without one, a second pass hides the last token that is no punctuation."""
     spelling = speller(network.local)
     tokens = tokenise(spelling, text)
@@ -135,7 +135,7 @@ def _fill(network: "Network", text: str, tap: Tap) -> tuple[Tokens, Tensor, Answ
     return tokens, at_blank, Answer(_token_guesses(spelling, at_blank), hidden, per_token)
 
 
-def _classify(network: "Network", picture: Picture, tap: Tap) -> tuple[Tokens, Tensor, Answer]:
+def _classify(network: Network, picture: Picture, tap: Tap) -> tuple[Tokens, Tensor, Answer]:
     config = network.model.config
     logits = network(tap, **network.prepare(picture.image(), return_tensors="pt")).logits[0]
     across = range(1, config.image_size // config.patch_size + 1)
@@ -156,7 +156,7 @@ def _frames(sound: Sound, count: int) -> Tokens:
 
 
 def _transduce(
-    network: "Network", given: Any, tap: Tap, follow: Written | None
+    network: Network, given: Any, tap: Tap, follow: Written | None
 ) -> tuple[Tokens, Sequence[int], Tensor, Answer]:
     spelling, settings, plain = speller(network.local), network.model.generation_config, Tap(tap.switches)
     prompt = [settings.decoder_start_token_id]
@@ -179,7 +179,7 @@ def _transduce(
     return source, ids, logits[0, -1], Answer(written=written, probability=chance)
 
 
-def _write(network: "Network", tap: Tap, prompt: Sequence[int], limit: int, **memory: Any) -> Written:
+def _write(network: Network, tap: Tap, prompt: Sequence[int], limit: int, **memory: Any) -> Written:
     """Greedy decoding. Without the mask, earlier positions see each new token, so nothing can be kept between steps."""
     settings, name = network.model.generation_config, "decoder_input_ids" if memory else "input_ids"
     ids, cache, finished = list(prompt), None, False
@@ -195,6 +195,6 @@ def _write(network: "Network", tap: Tap, prompt: Sequence[int], limit: int, **me
 
 
 @torch.inference_mode()
-def write_on(network: "Network", text: str, switches: Switches) -> Written:
+def write_on(network: Network, text: str, switches: Switches) -> Written:
     """What a decoder makes of `text` when each guess is fed back in."""
     return _write(network, Tap(switches), tokenise(speller(network.local), text).ids, CONTINUATION)

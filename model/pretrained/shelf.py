@@ -30,7 +30,7 @@ class Shelf:
         self._lock = Lock()
 
     @contextmanager
-    def lend(self, local: Local) -> Iterator["Network"]:
+    def lend(self, local: Local) -> Iterator[Network]:
         with self._lock:
             from .network import Network
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -37,7 +37,7 @@ class Axis:
     visible: list[int]
 
     @classmethod
-    def of(cls, tokens: Tokens, words: bool, special: bool) -> "Axis":
+    def of(cls, tokens: Tokens, words: bool, special: bool) -> Self:
         alone = tuple(Group(label, index, index + 1) for index, label in enumerate(tokens.labels))
         groups = tokens.words if words else alone
         ordinary = [index for index, group in enumerate(groups) if not tokens.special[group.first]]

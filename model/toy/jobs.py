@@ -16,7 +16,7 @@ MAX_SECONDS = 240
 LEASE_SECONDS = 4.0
 """A job that no page has watched for this long stops, so a closed tab trains nothing."""
 
-State = Literal["ready", "running", "paused", "done", "diverged", "timeout", "busy", "failed"]
+type State = Literal["ready", "running", "paused", "done", "diverged", "timeout", "busy", "failed"]
 
 
 class Job:

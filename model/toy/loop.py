@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from itertools import batched
 from statistics import fmean
 
 import torch
@@ -170,9 +171,7 @@ def draw(network: Network, task: Task, probabilities: Tensor) -> Draws:
 def examine(network: Network, task: Task, step: int) -> Checkpoint:
     seen = task.seen[:SEEN_MARKED]
     inputs, size = task.unseen + seen, WRITTEN_TOKENS // longest(task)
-    written = [
-        output for start in range(0, len(inputs), size) for output in network.write(inputs[start : start + size])
-    ]
+    written = [output for batch in batched(inputs, size, strict=False) for output in network.write(batch)]
     outputs = dict(zip(inputs, written, strict=True))
     right = {source: output in task.answers[source] for source, output in outputs.items()}
     answer = task.answers[task.probe][0]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -56,7 +57,7 @@ class Network:
     switches: Switches = ALL_ON
 
     @classmethod
-    def build(cls, recipe: Recipe, alphabet: Alphabet, longest_output: int) -> "Network":
+    def build(cls, recipe: Recipe, alphabet: Alphabet, longest_output: int) -> Self:
         width, layers = recipe.d_model, recipe.layers
         config = Config(len(alphabet.tokens), width, recipe.heads, layers, layers, d_ff=2 * width)
         module: Transformer | Rival | OnePass

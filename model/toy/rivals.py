@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +14,7 @@ from .tasks import START
 
 KERNEL = 3
 
-NextLogits = Callable[[Tensor], Tensor]
+type NextLogits = Callable[[Tensor], Tensor]
 """Given the output so far, one token longer at each call, scores the next token: (batch, vocabulary)."""
 
 
@@ -23,7 +24,7 @@ class Rival(nn.Module):
         self.embedding = nn.Embedding(config.vocab_size, config.d_model)
         self.logits = nn.Linear(config.d_model, config.vocab_size)
 
-    def initialise(self, seed: int) -> "Rival":
+    def initialise(self, seed: int) -> Self:
         """Torch's layers start from the global generator, which other visitors' runs also move."""
         generator = torch.Generator().manual_seed(seed)
         for name, weight in self.named_parameters():

@@ -1,7 +1,7 @@
 """A trained toy Transformer as one safetensors file, and as something to ask."""
 
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from torch import Tensor
 
@@ -25,7 +25,7 @@ class Trained(NamedTuple):
     """An input of its task that it was not trained on."""
 
     @classmethod
-    def of(cls, learner: Learner) -> "Trained":
+    def of(cls, learner: Learner) -> Self:
         return cls(learner.snapshot(), learner.recipe, learner.history.last.step, learner.task.probe)
 
 

@@ -19,7 +19,7 @@ EXAMPLES, UNSEEN = 10_000, 200
 SHOWN, PROBE_LENGTH = 4, 14
 RACE_LENGTHS = range(4, 21, 2)
 
-Pair = tuple[str, str]
+type Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Pair(NamedTuple):
     def side(self, language: Language) -> str:
         return self.en if language == "en" else self.zh
 
-    def normalised(self) -> "Pair":
+    def normalised(self) -> Pair:
         return Pair(normalise(self.en, "en"), normalise(self.zh, "zh"))
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -28,8 +28,6 @@ REDRAW_SECONDS = 0.5
 LONGEST_WAIT = 0.25
 """So that training still creeps on when a whole class keeps the server busy."""
 MAX_SEED = 99
-
-T = TypeVar("T")
 
 
 def _give_way() -> None:
@@ -77,7 +75,7 @@ class Runs:
         return self.state in ("queued", "running")
 
 
-def from_disk(read: Callable[[str], T], name: str) -> T:
+def from_disk[T](read: Callable[[str], T], name: str) -> T:
     """A recording. If its file is missing or damaged, the lesson ends with a message that names it."""
     try:
         return read(name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from math import inf
 from threading import Condition
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 from cachetools import LRUCache, cached
 from torch import Tensor
@@ -14,9 +14,6 @@ from model.translator import Translator
 from .room import MOST_COUNTED, ROOM
 from .turns import TURNS
 from .worker import WORKER
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 OBJECT_BYTES = 100
 """A rough price for any small Python object."""
@@ -62,7 +59,7 @@ class UnderWay(Condition):
         return notified
 
 
-def remember(
+def remember[**P, T](
     megabytes: float, per_visitor: float = 0, most_each: float = inf
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Cache a function of hashable arguments. Use it in pages/ui/: a lesson's script is defined anew on each rerun.
@@ -74,7 +71,7 @@ def remember(
 
 
 @remember(megabytes=28, per_visitor=1)
-def recall(function: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
+def recall[**P, T](function: Callable[P, T], /, *arguments: P.args, **options: P.kwargs) -> T:
     """`function(*arguments)`, cached. For a lesson's calls into model/; the arguments must be hashable."""
     if arguments and isinstance(arguments[0], Translator):
         return WORKER.call(function, *arguments, **options)  # type: ignore[arg-type]

@@ -25,7 +25,7 @@ class OwnPairs:
     header_line: int = 0
     error: InputError | None = None
 
-    def with_text(self, text: str, header: bool | None = None) -> "OwnPairs":
+    def with_text(self, text: str, header: bool | None = None) -> OwnPairs:
         try:
             table = pairs.read_pairs(text, header)
             return OwnPairs(text, pairs.own_task(table.pairs), table.header_line)

@@ -1,21 +1,18 @@
 """A lesson's settings live in the URL. A value that makes no sense falls back to the default, with a notice."""
 
 from collections.abc import Callable, Collection
-from typing import TypeVar
 
 import streamlit as st
 
-T = TypeVar("T")
 
-
-def read(name: str, default: T, parse: Callable[[str], T], valid: Callable[[T], bool] = lambda _: True) -> T:
+def read[T](name: str, default: T, parse: Callable[[str], T], valid: Callable[[T], bool] = lambda _: True) -> T:
     """`parse` may raise ValueError or LookupError."""
     if (typed := st.query_params.get(name)) is None:
         return default
     try:
         if valid(value := parse(typed)):
             return value
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         pass
     st.session_state.setdefault("stale_params", set()).add(name)
     return default
@@ -29,7 +26,7 @@ def number(name: str, default: float, low: float, high: float) -> float:
     return read(name, default, float, lambda value: low <= value <= high)
 
 
-def option(name: str, default: T, options: Collection[T]) -> T:
+def option[T](name: str, default: T, options: Collection[T]) -> T:
     return read(name, default, {str(choice): choice for choice in options}.__getitem__)
 
 

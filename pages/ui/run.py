@@ -68,10 +68,10 @@ class Run:
         """What the decoder reads in that pass: the language tag, then `target` without its last token."""
         return translator().tokenizer.labels(translator().decoder_input(self.sentence, self.target.ids))
 
-    def switched(self, **changes: bool | frozenset[Head]) -> "Run":
+    def switched(self, **changes: bool | frozenset[Head]) -> Run:
         return replace(self, switches=replace(self.switches, **changes))  # type: ignore[arg-type]
 
-    def prepare_flips(self, *results: Callable[["Run"], object]) -> None:
+    def prepare_flips(self, *results: Callable[[Run], object]) -> None:
         """Compute ahead, for each run that is one of the bar's switches away: its translation, trace and `results`."""
         wanted: list[Callable[[Run], object]] = [attrgetter("translation"), attrgetter("trace"), *results]
         # The mask comes last: without it no step's work can be kept, so that translation is by far the slowest.

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Lock, Thread
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import torch
 
@@ -19,9 +19,6 @@ from model.translator import Translator
 
 from .room import CLASS, ROOM
 from .turns import LONGEST_TURN, TURNS
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 GREETING = b"ready"
 
@@ -42,7 +39,7 @@ class Worker:
         if self.process.stdout.read(len(GREETING)):
             self.ready.set()
 
-    def call(
+    def call[**P, T](
         self,
         function: Callable[Concatenate[Translator, P], T],
         shipped: Translator,
@@ -71,7 +68,7 @@ class Worker:
             self.process.stdin.write(pickle.dumps(job))
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self.ready.clear()
             return []
         finally:

@@ -24,7 +24,7 @@ class RealRun:
     switches: Switches = ALL_ON
 
     @property
-    def normal(self) -> "RealRun":
+    def normal(self) -> RealRun:
         return replace(self, switches=ALL_ON)
 
 
