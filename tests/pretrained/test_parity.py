@@ -198,7 +198,6 @@ def test_the_published_model_matches_eager_attention_and_its_card(key):
     assert (written.text if written else reading.answer.guesses[0].label) == expected.get(key, "▁dog")
     if spec.reads == "text":
         text = "Unbelievably, 我妹妹 didn't buy 125 bicycles 🚲"
-        assert (
-            list(speller(local).encode(text).ids)
-            == transformers.AutoTokenizer.from_pretrained(local.folder)(text).input_ids
-        )
+        # The published tokenizer_config.json says this. We do not fetch it, and without it every BERT would lower-case.
+        published = transformers.AutoTokenizer.from_pretrained(local.folder, do_lower_case="uncased" in spec.repo)
+        assert list(speller(local).encode(text).ids) == published(text).input_ids
