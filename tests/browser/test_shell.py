@@ -14,6 +14,18 @@ def test_a_typed_sentence_is_translated_and_kept_in_the_url(visitor, translator)
     assert visitor.params == {"text": SENTENCE, "lang": "en"}
 
 
+def test_the_mask_switch_changes_the_heads_drawn_for_a_typed_sentence(visitor):
+    visitor.open("heads").type_sentence(SENTENCE)
+
+    def drawn(head):
+        return visitor.page.locator(f'[data-head="{head}"] canvas').evaluate("canvas => canvas.toDataURL()")
+
+    encoder, decoder = drawn("encoder.1.self.0"), drawn("decoder.0.self.0")
+    visitor.flip("mask")
+    assert drawn("encoder.1.self.0") == encoder
+    assert drawn("decoder.0.self.0") != decoder
+
+
 def test_a_draft_goes_ahead_to_the_server_and_changes_nothing_on_the_page(visitor):
     before, box = visitor.open("heads").translation, visitor.page.locator(".st-key-text input")
     with visitor.page.expect_response("**/glass/draft") as reply:
