@@ -85,9 +85,8 @@ function linkProps(view, place, off = isOff(view, place.kind)) {
     ...link,
     class: classes({ [side]: true, "is-off": off }),
     "data-box": `${side}.${kind}`,
-    "aria-label": [plain(`shell.kinds.${side}`), nameOf(view, kind), off && view.plain("off")]
-      .filter(Boolean)
-      .join(plain("shell.comma")),
+    // Its name stays the words on it, which are what a person says to voice control.
+    "aria-description": plain(`shell.kinds.${side}`),
     onpointerenter: (event) => event.pointerType === "mouse" && enter(),
     onpointerleave: leave,
     onfocus: (event) => (link.onfocus(event), event.target.matches(":focus-visible") && enter()),
@@ -111,7 +110,7 @@ function normBox(view, place) {
   );
   return h(
     "a.box.norm",
-    { ...linkProps(view, place), style: px(place) },
+    { ...linkProps(view, place), "aria-label": label, style: px(place) },
     h("svg", { width, height, "aria-hidden": true }, text),
   );
 }

@@ -43,10 +43,11 @@ function thumbnails(view, options, heads, size) {
   };
   const thumbnail = (head) => {
     const isOff = off.includes(head.id);
+    const habit = plain(isOff ? "heads.grid.is_off" : `${habits}.${head.habit.name}.${dense ? "name" : "short"}`);
     const props = {
       class: classes({ silenced: isOff }),
       style: area(head.layer, head.number),
-      "aria-label": `${headName(head)}: ${plain(isOff ? "heads.grid.is_off" : `${habits}.${head.habit.name}.name`)}`,
+      "aria-label": `${headName(head)}: ${habit}`,
       "aria-pressed": head === chosen,
       "data-head": head.id,
       onpointerenter: (event) => event.pointerType === "mouse" && view.update({ preview: head.id }),
@@ -58,9 +59,7 @@ function thumbnails(view, options, heads, size) {
         onkeydown: step(head),
       }),
     };
-    const caption = dense
-      ? isOff && h("span", "×")
-      : h("span", isOff ? text("is_off") : plain(`${habits}.${head.habit.name}.short`));
+    const caption = dense ? isOff && h("span", "×") : h("span", habit);
     // Shrinking by dropping pixels would lose thin stripes.
     const shrunk = dense && Math.max(...head.thumbnail.shape) > size - 2;
     // Each thumbnail has its own scale, or a head that spreads its weight would look empty.
