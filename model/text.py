@@ -5,6 +5,7 @@ import unicodedata
 import regex
 from opencc import OpenCC
 
+from .acronyms import lower_but_acronyms
 from .messages import Language
 
 HAN = regex.compile(r"\p{Script=Han}")
@@ -27,6 +28,7 @@ _PARTICLE_ZHE = regex.compile(r"(?<![显名原巨专编土卓昭论译合所])�
 
 _CHINESE_MARKS = dict(zip(",.?!:;()", "，。？！：；（）", strict=True))
 _ENGLISH_MARKS = {chinese: english for english, chinese in _CHINESE_MARKS.items()} | {"、": ","}
+_SENTENCE_START_OR_I = regex.compile(r"(?<=^\W{0,4}|(?<!\.[A-Z])[.?!]\W? \W?)[a-z]|\bi\b")
 _FEWEST_SHOUTED_LETTERS = 4
 _MOST_PASSES = 8
 
@@ -67,7 +69,7 @@ def _english_style(text: str) -> str:
     text = regex.sub(r"(?<=[，。？！：；、）])(?=\x22?\p{L})|(?<=\p{L})(?=（)", " ", text)
     text = text.translate(str.maketrans(_ENGLISH_MARKS)).replace("…", "...")
     if text.isupper() and sum(letter.isupper() for letter in text) >= _FEWEST_SHOUTED_LETTERS:
-        return regex.sub(r"(?<=^\W{0,4}|[.?!]\W? \W?)[a-z]|\bi\b", lambda first: first[0].upper(), text.lower())
+        return _SENTENCE_START_OR_I.sub(lambda first: first[0].upper(), lower_but_acronyms(text))
     return text
 
 
