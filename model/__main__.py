@@ -34,12 +34,36 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--alignment", type=Path, metavar="PAIRS", help="also rank cross-attention heads, by word matches in this file"
     )
+    evaluate.add_argument(
+        "--sentences",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="also count translations that match their patterns, and the doubt shown; may be repeated",
+    )
     for user in translate, evaluate:
         user.add_argument("--model", type=Path, default=ASSETS, metavar="FOLDER", help="default: the shipped model")
 
     train = command("train", "Train a tokenizer and a model. Give the same command again to resume.")
     train.add_argument("pairs", type=Path, help=_PAIRS)
-    train.add_argument("--dev", type=Path, metavar="PAIRS", help="held-out pairs, scored as training goes")
+    train.add_argument(
+        "--more",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("PAIRS", "WEIGHT"),
+        help="a further file, and how often each of its pairs is drawn, where the first file's is 1; may be repeated",
+    )
+    train.add_argument(
+        "--words",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PAIRS",
+        help="a dictionary, whose rows are taught if the sentences bear them out; may be repeated",
+    )
+    train.add_argument("--dev", type=Path, metavar="PAIRS", help="held-out pairs, for BLEU and health as training goes")
     train.add_argument(
         "--out", type=Path, default=Path("runs/translator"), metavar="FOLDER", help="default: %(default)s"
     )

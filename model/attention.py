@@ -13,6 +13,8 @@ from .change import typical_probability
 from .heads import is_mark
 from .messages import InputError
 from .tap import Switches, Trace, recording
+from .training.scales import apply_scales
+from .training.settings import Settings
 from .transformer import Config, Transformer, attention
 from .translator import Sentence, Translator
 
@@ -97,7 +99,9 @@ class Stage:
 @lru_cache(maxsize=1)
 def untrained(config: Config) -> Transformer:
     """The weights that training starts from."""
-    return Transformer(config, seed=0).eval()
+    model = Transformer(config, Settings.seed)
+    apply_scales(model, Settings())
+    return model.eval()
 
 
 def _stage(trace: Trace, config: Config, target_ids: Sequence[int]) -> Stage:

@@ -4,12 +4,14 @@ Inside `backend`, a word starts with a real space (" the"), and only labels draw
 tokens are plain vocabulary entries that no merge produces. So no typed text can be mistaken for any of them.
 """
 
+import hashlib
 import json
 import string
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple, Self
 
@@ -26,6 +28,8 @@ FIRST_BYTE = len(CONTROL_TOKENS)
 FIRST_TEXT = FIRST_BYTE + len(BYTE_TOKENS)
 _FEWEST_SIGHTINGS = 3
 """A character seen less often than this is spelt in bytes, since its own vector could not be learned."""
+_LEAST_SHARE = 5e-7
+"""In a large corpus, stray characters would otherwise crowd words out of the vocabulary."""
 
 
 class Group(NamedTuple):
@@ -55,7 +59,9 @@ class Tokenizer:
     @classmethod
     def learn(cls, texts: Sequence[str], vocab_size: int) -> Self:
         """Merge until there are `vocab_size` tokens, or no pair occurs twice. Every common character gets a token."""
-        common = {character for character, count in Counter("".join(texts)).items() if count >= _FEWEST_SIGHTINGS}
+        counts = Counter("".join(texts))
+        fewest = max(_FEWEST_SIGHTINGS, counts.total() * _LEAST_SHARE)
+        common = {character for character, count in counts.items() if count >= fewest}
         alphabet = sorted(common | set(string.ascii_letters + string.digits + string.punctuation + " "))
         trainer = trainers.BpeTrainer(
             vocab_size=vocab_size,
@@ -70,6 +76,12 @@ class Tokenizer:
         backend.train_from_iterator(texts, trainer)
         # The library would look for its "added" tokens in typed text.
         return cls(tokenizers.Tokenizer.from_str(json.dumps(json.loads(backend.to_str()) | {"added_tokens": []})))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Kept with weights and with token ids, which are meaningless under any other vocabulary."""
+        bpe = json.loads(self.backend.to_str())["model"]
+        return hashlib.sha256(json.dumps([bpe.get("vocab"), bpe.get("merges")], sort_keys=True).encode()).hexdigest()
 
     def start(self, language: Language) -> int:
         """The decoder's first input, which names the language to write."""

@@ -1,7 +1,5 @@
 """The trained model and its tokenizer together: text in, text and traces out."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import batched, groupby
@@ -73,7 +71,7 @@ class Translator:
             tokenizer = Tokenizer(tokenizers.Tokenizer.from_buffer(data))
         except ValueError as error:
             raise InputError("errors.damaged_tokenizer", file=tokenizer_path) from error
-        if extras.get("tokenizer") != _fingerprint(tokenizer):
+        if extras.get("tokenizer") != tokenizer.fingerprint:
             raise InputError("errors.wrong_tokenizer", file=tokenizer_path, weights=weights_path)
         for matrix in (weight for weight in model.parameters() if weight.dim() == 2):
             # The same numbers, stored column by column: a product with a few tokens then takes 15% to 35% less time.
@@ -82,7 +80,7 @@ class Translator:
 
     def save(self, folder: Path | str) -> None:
         """Half precision halves the file. The model still computes in full precision once loaded."""
-        weights = checkpoint.dump(self.model, {"tokenizer": _fingerprint(self.tokenizer)}, torch.float16)
+        weights = checkpoint.dump(self.model, {"tokenizer": self.tokenizer.fingerprint}, torch.float16)
         write_bytes(Path(folder) / WEIGHTS_FILE, weights)
         write_bytes(Path(folder) / TOKENIZER_FILE, self.tokenizer.backend.to_str().encode())
 
@@ -161,9 +159,3 @@ class Translator:
 def output_limit(sentence: Sentence) -> int:
     """Where to stop a decoder that never writes ⟨end⟩, as happens with parts switched off."""
     return min(2 * len(sentence.ids) + 16, MAX_OUTPUT_TOKENS)
-
-
-def _fingerprint(tokenizer: Tokenizer) -> str:
-    """Stored with the weights, which are meaningless under any other vocabulary."""
-    bpe = json.loads(tokenizer.backend.to_str())["model"]
-    return hashlib.sha256(json.dumps([bpe.get("vocab"), bpe.get("merges")], sort_keys=True).encode()).hexdigest()

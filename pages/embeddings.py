@@ -32,11 +32,13 @@ try:
 except InputError as error:
     refusal = problem(error)
 word_ids = word.ids[:-1] if word else ()
+# A link names a token by its label, since ids change with the vocabulary.
+near = params.read("near", ids[0], known.labels.index)
 own = recall(neighbourhoods, translator(), ids)
 figure(
     "embeddings/neighbours",
     "embeddings.neighbours",
-    found=[own, recall(neighbourhoods, translator(), (*word_ids, params.integer("near", ids[0], 0, size - 1)))],
+    found=[own, recall(neighbourhoods, translator(), (*word_ids, near))],
     vocabulary={name: getattr(known, name) for name in ("labels", "kinds", "points", "kept")},
     kinds=KINDS,
     word=word and {"ids": word_ids, "labels": word.labels[:-1]},

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from ..evaluation.alignment import align
 from ..evaluation.copying import copied, with_new_names, with_new_numbers
+from ..evaluation.health import health
+from ..evaluation.patterns import Case, judge, read_cases
 from ..evaluation.scores import TYPED_FORMS, score, two_at_once
 from ..messages import LANGUAGES, Language
 from ..tap import ALL_ON, PARTS
@@ -21,7 +23,11 @@ def run(options: Namespace) -> int:
     translator = Translator.load(options.model)
     pairs = read_usable_pairs(translator, options.pairs)
     lexicon_pairs = read_pairs(options.alignment) if options.alignment else []
+    cases = {path: read_cases(translator, path) for path in options.sentences}
     _print_table(f"{len(pairs)} pairs", _overall(translator, pairs))
+    _print_table("Health", _health(translator, pairs))
+    for path, of_file in cases.items():
+        _print_table(path.name, _sentences(translator, of_file))
     if options.switches:
         _print_table("BLEU with this off", _switches(translator, pairs))
     if options.forms:
@@ -46,6 +52,22 @@ def _overall(translator: Translator, pairs: list[Pair]) -> Iterator[Row]:
     yield "BLEU", [f"{each.bleu:.1f}" for each in scores]
     yield "chrF", [f"{each.chrf:.1f}" for each in scores]
     yield "never ended", [str(each.unfinished) for each in scores]
+
+
+def _health(translator: Translator, pairs: list[Pair]) -> Iterator[Row]:
+    summaries = [health(translator, pairs, [language]).summary() for language in LANGUAGES]
+    for name in summaries[0]:
+        yield name, [summary[name] for summary in summaries]
+
+
+def _sentences(translator: Translator, cases: list[Case]) -> Iterator[Row]:
+    def count(flags: list[bool]) -> str:
+        return f"{sum(flags)} of {len(flags)}"
+
+    both = [judge(translator, [case for case in cases if case.sentence.language == each]) for each in LANGUAGES]
+    yield "right", [count([verdict.right for verdict in verdicts]) for verdicts in both]
+    for name, right in ("wrong, and unsure", False), ("right, but unsure", True):
+        yield name, [count([verdict.unsure for verdict in verdicts if verdict.right == right]) for verdicts in both]
 
 
 def _switches(translator: Translator, pairs: list[Pair]) -> Iterator[Row]:

@@ -5,7 +5,7 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
 from threading import Event
@@ -13,17 +13,19 @@ from threading import Event
 import torch
 from tqdm import tqdm
 
+from ..evaluation.health import health
 from ..evaluation.scores import score
-from ..messages import InputError
+from ..messages import LANGUAGES, InputError
 from ..tokenizer import Tokenizer
-from ..training.corpus import Pair, read_pairs, without_examples
+from ..training.corpus import Corpus, Pair, read_pairs, without_examples
 from ..training.run import STATE_FILE, Run
 from ..training.settings import Settings
 from ..translator import MAX_TOKENS, WEIGHTS_FILE, Translator
 from .usable import read_usable_pairs
 
 _SECONDS_BETWEEN_SAVES = 60
-_DEV_SCORES = 4
+_DEV_SCORES = 10
+_LEAST_WEIGHT, _MOST_WEIGHT = 0.001, 100
 
 
 def run(options: Namespace) -> int:
@@ -36,8 +38,8 @@ def run(options: Namespace) -> int:
         raise InputError("errors.would_overwrite", folder=options.out)
 
     start = Translator.load(options.start_from) if options.start_from else None
-    pairs, tokenizer = _prepare(options.pairs, settings.vocab_size, start)
-    training = Run(pairs, tokenizer, settings, device, options.compile)
+    corpus, tokenizer = _prepare(options, start)
+    training = Run(corpus, tokenizer, settings, device, options.compile)
     if start:
         training.start_from(start.model)
     dev = read_usable_pairs(training.translator, options.dev) if options.dev else []
@@ -56,19 +58,38 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _prepare(path: Path, vocab_size: int, start: Translator | None) -> tuple[list[Pair], Tokenizer]:
-    read = [pair.normalised() for pair in read_pairs(path)]
-    unseen = without_examples(read)
-    tokenizer = start.tokenizer if start else Tokenizer.learn([text for pair in unseen for text in pair], vocab_size)
-    pairs = [pair for pair in unseen if all(0 < len(tokenizer.encode(text)) <= MAX_TOKENS for text in pair)]
+def _prepare(options: Namespace, start: Translator | None) -> tuple[Corpus, Tokenizer]:
+    weights = [_weight(text) for _, text in options.more]
+    paths = [options.pairs, *(Path(path) for path, _ in options.more)]
+    read = [[pair.normalised() for pair in read_pairs(path)] for path in paths]
+    words = without_examples(pair.normalised() for path in options.words for pair in read_pairs(path))
+
+    def corpus(files: list[list[Pair]]) -> Corpus:
+        return Corpus(files[0], list(zip(files[1:], weights, strict=True)), words)
+
+    unseen = [without_examples(pairs) for pairs in read]
+    tokenizer = start.tokenizer if start else Tokenizer.learn(corpus(unseen).texts(), options.vocab_size)
+    fitting = [
+        [pair for pair in pairs if all(0 < len(tokenizer.encode(text)) <= MAX_TOKENS for text in pair)]
+        for pairs in unseen
+    ]
+    read_count, unseen_count, count = (sum(map(len, files)) for files in (read, unseen, fitting))
     print(
-        f"{len(pairs):,} pairs. Left out: {len(read) - len(unseen)} that are lessons' examples, "
-        f"{len(unseen) - len(pairs)} empty or over {MAX_TOKENS} tokens.",
+        f"{count:,} pairs. Left out: {read_count - unseen_count} that are lessons' examples, "
+        f"{unseen_count - count} empty or over {MAX_TOKENS} tokens.",
         file=sys.stderr,
     )
-    if not pairs:
-        raise InputError("errors.no_pairs", file=path)
-    return pairs, tokenizer
+    for path, pairs in zip(paths, fitting, strict=True):
+        if not pairs:
+            raise InputError("errors.no_pairs", file=path)
+    return corpus(fitting), tokenizer
+
+
+def _weight(text: str) -> float:
+    with suppress(ValueError):
+        if _LEAST_WEIGHT <= float(text) <= _MOST_WEIGHT:
+            return float(text)
+    raise InputError("errors.bad_setting", name="--more WEIGHT", value=text, least=_LEAST_WEIGHT, most=_MOST_WEIGHT)
 
 
 def _train(training: Run, dev: list[Pair], folder: Path) -> None:
@@ -80,16 +101,19 @@ def _train(training: Run, dev: list[Pair], folder: Path) -> None:
             if bar.update():
                 bar.set_postfix(loss=f"{float(loss):.3f}", refresh=False)
             if training.step in scored_steps:
-                to_chinese, to_english = score(training.translator, dev, "en"), score(training.translator, dev, "zh")
-                bar.write(
-                    f"Step {training.step}: BLEU {to_chinese.bleu:.1f} to Chinese, {to_english.bleu:.1f} to English"
-                )
+                bar.write(f"Step {training.step}: {_report(training.translator, dev)}")
             if interrupted.is_set():
                 break
             if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                 training.save(folder)
                 saved = time.monotonic()
         training.save(folder)
+
+
+def _report(translator: Translator, dev: list[Pair]) -> str:
+    to_chinese, to_english = score(translator, dev, "en"), score(translator, dev, "zh")
+    measures = (f"{name} {value}" for name, value in health(translator, dev, LANGUAGES).summary().items())
+    return "; ".join([f"BLEU {to_chinese.bleu:.1f} to Chinese, {to_english.bleu:.1f} to English", *measures])
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """An endless supply of training examples: the corpus, varied in the ways that people's own sentences vary."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -10,25 +10,29 @@ import regex
 from ..messages import LANGUAGES, Language
 from ..text import normalise
 from . import inventions
-from .corpus import Pair
+from .corpus import Corpus, Pair
+from .dictionary import attested
 from .lexicon import WORD, Entry, Lexicon
 
 _WEIGHTS = {
     "plain": 0.70,
     "noun": 0.05,
-    "name": 0.055,
+    "name": 0.09,
     "unknown": 0.02,
-    "number": 0.04,
+    "number": 0.07,
     "borrowed": 0.005,
     "emoji": 0.01,
 }
-_TO_ENGLISH_SHARE = 0.6
+_TO_ENGLISH_SHARE = 0.55
 """English is the harder language to write: Chinese does not mark tense, number or articles."""
-_DICTIONARY_SHARE = 0.04
-_PHRASE_SHARE = 0.025
+_DICTIONARY_SHARE = 0.015
+_ATTESTED_SHARE = 0.18
+"""These examples are so short that they take a twentieth of the work."""
+_MORE_WHEN_FINISHING = 0.5
+_PHRASE_SHARE = 0.012
 _NO_LANGUAGE_SHARE = 0.015
-_TWO_SENTENCES_SHARE = 0.08
-_PARAGRAPH_SHARE = 0.01
+_TWO_SENTENCES_SHARE = 0.06
+_PARAGRAPH_SHARE = 0.06
 _LONGEST_PARAGRAPH = 13
 _CARELESS_SHARE = 0.25
 _SURE_DICE = 0.45
@@ -62,8 +66,10 @@ class Slot(NamedTuple):
 
 
 class Augmenter:
-    def __init__(self, pairs: Sequence[Pair]) -> None:
-        self.pairs = pairs
+    def __init__(self, corpus: Corpus) -> None:
+        self.pairs = pairs = corpus.main
+        self.more = [(more, len(more) * weight) for more, weight in corpus.more]
+        self.attested = attested(corpus.words, corpus.sentences() if corpus.words else ())
         lexicon = Lexicon(pairs)
         self.entries = sorted(lexicon.entries.values(), key=lambda entry: entry.dice)
         self.best_english = {entry.zh: _singular(entry, lexicon) for entry in self.entries}
@@ -79,9 +85,17 @@ class Augmenter:
                     self.slots[kind].append(Slot(pair, link.en, link.zh))
             self.slots["name"] += _copied_names(pair)
             self.slots["number"] += number_slots(pair)
+        for pair in corpus.sentences()[len(pairs) :]:
+            self.slots["number"] += number_slots(pair) if _NUMBER.search(pair.en) else []
         self.slots["unknown"] = self.slots["borrowed"] = self.slots["noun"]
 
-    def draw(self, random: Random) -> Example:
+    def stream(self, random: Random, paragraphs: bool = True, finishing: bool = False) -> Iterator[Example]:
+        """`finishing` leans towards the main pairs."""
+        shares = [share * (_MORE_WHEN_FINISHING if finishing else 1) for _, share in self.more]
+        while True:
+            yield self._draw(random, paragraphs, [len(self.pairs), *shares])
+
+    def _draw(self, random: Random, paragraphs: bool, file_shares: list[float]) -> Example:
         source_language, target_language = LANGUAGES[::-1] if random.random() < _TO_ENGLISH_SHARE else LANGUAGES
         chance = random.random()
         if chance < _NO_LANGUAGE_SHARE:
@@ -93,8 +107,10 @@ class Augmenter:
             pair = random.choice(random.choice(self.phrase_lists[source_language]))
             bare = pair.side(source_language).rstrip(_FINAL_MARKS)
             pair = pair._replace(**{source_language: bare}) if random.random() < 0.5 else pair
+        elif self.attested[source_language] and random.random() < _ATTESTED_SHARE:
+            pair = self._as_people_wrote(random, random.choice(self.attested[source_language]), source_language)
         else:
-            pair = self._passage(random, source_language)
+            pair = self._passage(random, source_language, paragraphs, file_shares)
         source = pair.side(source_language)
         if random.random() < _CARELESS_SHARE:
             source = _careless(random, source, source_language)
@@ -105,28 +121,35 @@ class Augmenter:
         entries = random.choices(self.entries, k=random.choice([1, 1, 1, 2]))
         english = [entry.en if source_language == "en" else self.best_english[entry.zh] for entry in entries]
         pair = Pair(" ".join(english), "".join(entry.zh for entry in entries))
-        # What people wrote outranks what was counted: 谢谢 is "Thank you.", not "thank".
+        return self._as_people_wrote(random, pair, source_language)
+
+    def _as_people_wrote(self, random: Random, pair: Pair, source_language: Language) -> Pair:
+        """A sentence outranks a dictionary: 谢谢 is "Thank you.", not "thank"."""
         written = random.choice(self.phrases[source_language].get(pair.side(source_language).lower(), [pair]))
         return written._replace(**{source_language: pair.side(source_language)})
 
     def _no_language(self, random: Random, source_language: Language) -> str:
         """A name, a number or a few keys by themselves, which read the same in either language."""
-        made_up = [self._name(random, source_language), self._unknown(random, source_language)]
+        made_up = [self._name(random), self._unknown(random, source_language)]
         made_up += [inventions.number(random, "1000"), inventions.keystrokes(random)]
         return normalise(random.choices(made_up, [2, 1, 3, 3])[0], source_language)
 
-    def _passage(self, random: Random, source_language: Language) -> Pair:
+    def _passage(self, random: Random, source_language: Language, paragraphs: bool, file_shares: list[float]) -> Pair:
         chance, count = random.random(), 1
-        if chance < _PARAGRAPH_SHARE:
+        if paragraphs and chance > 1 - _PARAGRAPH_SHARE:
             count = random.randint(3, _LONGEST_PARAGRAPH)
-        elif chance < _PARAGRAPH_SHARE + _TWO_SENTENCES_SHARE:
+        elif chance < _TWO_SENTENCES_SHARE:
             count = 2
-        passage = self._sentence(random, source_language)
-        for _ in range(count - 1):
-            passage = _joined(passage, self._sentence(random, source_language), source_language, random.random() < 0.2)
+        passage, *rest = (self._sentence(random, source_language, file_shares) for _ in range(count))
+        for sentence in rest:
+            passage = _joined(passage, sentence, source_language, random.random() < 0.2)
         return passage
 
-    def _sentence(self, random: Random, source_language: Language) -> Pair:
+    def _sentence(self, random: Random, source_language: Language, file_shares: list[float]) -> Pair:
+        (file,) = random.choices([self.pairs, *(more for more, _ in self.more)], file_shares)
+        return self._varied(random, source_language) if file is self.pairs else random.choice(file)
+
+    def _varied(self, random: Random, source_language: Language) -> Pair:
         kind = random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0]
         if kind == "emoji":
             pair, emoji = random.choice(self.pairs), inventions.emoji(random)
@@ -145,16 +168,18 @@ class Augmenter:
             noun = random.choice(self.nouns)
             kept = noun.en if source_language == "zh" else noun.zh
             return slot.filled(kept, kept)
+        if kind == "name" and random.random() < (0.25 if source_language == "zh" else 0.08):
+            # Characters have one spelling in pinyin, but pinyin does not say which characters, so it stays.
+            name = inventions.chinese_name(random)
+            return slot.filled(name.en, name.side(source_language))
         if kind == "number":
             old = slot.pair.en[slice(*slot.en)]
             copied = inventions.number(random, old if old[0].isdigit() else "10")
         else:
-            copied = (self._name if kind == "name" else self._unknown)(random, source_language)
+            copied = self._name(random) if kind == "name" else self._unknown(random, source_language)
         return slot.filled(copied, copied)
 
-    def _name(self, random: Random, source_language: Language) -> str:
-        if random.random() < (0.3 if source_language == "zh" else 0.03):
-            return inventions.chinese_name(random)
+    def _name(self, random: Random) -> str:
         # A name that starts like a known one is the hardest to leave alone.
         return inventions.name(random, random.choice([self.words, self.names]))
 

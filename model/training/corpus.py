@@ -1,7 +1,7 @@
 """Reading sentence pairs, and keeping the lessons' examples out of training."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,9 @@ _EXAMPLES_OUTSIDE_THE_MENU = (
     "I like tea.",
     "We won!",
     "hello world",
+    "The cat sat on the mat.",
+    "Attention is all you need.",
+    "人工智能会改变世界。",
     "我们明天去学校。",
 )
 _QUOTED = regex.compile(r'"(?:[^"]|"")+"')
@@ -34,6 +37,25 @@ class Pair(NamedTuple):
 
     def normalised(self) -> Pair:
         return Pair(normalise(self.en, "en"), normalise(self.zh, "zh"))
+
+
+class Corpus(NamedTuple):
+    main: Sequence[Pair]
+    """The kind of sentence that matters most. Names, nouns and numbers are exchanged in these."""
+    more: Sequence[tuple[Sequence[Pair], float]] = ()
+    """Further files, each with how often one of its pairs is drawn, where a main pair's is 1."""
+    words: Sequence[Pair] = ()
+    """A dictionary's rows."""
+
+    def sentences(self) -> list[Pair]:
+        return [*self.main, *(pair for pairs, _ in self.more for pair in pairs)]
+
+    def texts(self) -> list[str]:
+        """Both sides of the sentences, each file about as often as training draws on it."""
+        pairs = [*self.main]
+        for more, weight in self.more:
+            pairs += (more[int(number / weight)] for number in range(int(len(more) * weight)))
+        return [text for pair in pairs for text in pair]
 
 
 def read_pairs(path: Path) -> list[Pair]:

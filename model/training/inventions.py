@@ -4,14 +4,22 @@ import string
 from collections.abc import Sequence
 from random import Random
 
+from .corpus import Pair
+
 _ONSETS = [*"bcdfghjklmnpqrstvwxyz", *"lmnrs", "ch", "sh", "zh", "th", "br", "kr", "pr", "st", "ph", "ng", ""]
 _VOWELS = [*"aeiou" * 4, "y", "ia", "ei", "ao", "ou", "ie", "ee", "ua"]
 _CODAS = [*"nnrlsmhkxt", "ng", "ll", *[""] * 14]
 _ACCENTED = "áàäçéèêëíïñóöøùúüßł"
-_SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩冯邓曹彭曾田董潘袁蔡蒋余杜叶程苏魏吕丁沈姚卢姜"
-_GIVEN_NAMES = (
-    "小明华伟芳娜敏静丽强磊军洋勇艳杰娟涛超秀英霞平刚文玉兰红梅建国志海晓雨欣子轩浩然思婷雪宇晨佳俊天一三四龙飞"
-)
+_SURNAMES = """
+王wang 李li 张zhang 刘liu 陈chen 杨yang 黄huang 赵zhao 吴wu 周zhou 徐xu 孙sun 马ma 朱zhu 胡hu 郭guo 何he 林lin
+高gao 罗luo 郑zheng 梁liang 谢xie 宋song 唐tang 许xu 韩han 冯feng 邓deng 曹cao 彭peng 曾zeng 田tian 董dong 潘pan
+袁yuan 蔡cai 蒋jiang 余yu 杜du 叶ye 程cheng 苏su 魏wei 吕lü 丁ding 沈shen 姚yao 卢lu 姜jiang
+"""
+_GIVEN_NAMES = """
+小xiao 明ming 华hua 伟wei 芳fang 娜na 敏min 静jing 丽li 强qiang 磊lei 军jun 洋yang 勇yong 艳yan 杰jie 娟juan 涛tao
+超chao 秀xiu 英ying 霞xia 平ping 刚gang 文wen 玉yu 兰lan 红hong 梅mei 建jian 国guo 志zhi 海hai 晓xiao 雨yu 欣xin
+子zi 轩xuan 浩hao 然ran 思si 婷ting 雪xue 宇yu 晨chen 佳jia 俊jun 天tian 一yi 三san 四si 龙long 飞fei
+"""
 _EMOJI_BLOCKS = [(0x1F600, 0x1F64F), (0x1F600, 0x1F64F), (0x1F330, 0x1F3FA), (0x1F400, 0x1F4FC), (0x1F90D, 0x1F9FF)]
 
 
@@ -32,9 +40,11 @@ def name(random: Random, real_words: Sequence[str]) -> str:
     return random.choices(forms, [62, 23, 4, 5, 3, 3])[0]
 
 
-def chinese_name(random: Random) -> str:
-    given = [random.choice(_GIVEN_NAMES) if random.random() < 0.9 else rare_character(random) for _ in range(2)]
-    return random.choice(_SURNAMES) + "".join(given[: random.randint(1, 2)])
+def chinese_name(random: Random) -> Pair:
+    """In pinyin and in characters."""
+    surname, given = random.choice(_SURNAMES.split()), random.choices(_GIVEN_NAMES.split(), k=random.randint(1, 2))
+    pinyin = f"{surname[1:]} {''.join(each[1:] for each in given)}".title()
+    return Pair(pinyin, "".join(each[0] for each in (surname, *given)))
 
 
 def rare_character(random: Random) -> str:

@@ -19,11 +19,13 @@ _ADAM_UPDATE_SIZE = 0.2
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[Tensor], lr: Tensor, weight_decay: float) -> None:
-        by_shape = defaultdict(list)
-        for matrix in matrices:
-            by_shape[matrix.shape].append(matrix)
-        super().__init__([{"params": same} for same in by_shape.values()], {"lr": lr, "weight_decay": weight_decay})
+    def __init__(self, matrices: Iterable[tuple[Tensor, float]], lr: float, weight_decay: float) -> None:
+        """Each matrix comes with its scale, which multiplies its update but not its decay."""
+        alike = defaultdict(list)
+        for matrix, scale in matrices:
+            alike[matrix.shape, scale].append(matrix)
+        groups = [{"params": same, "scale": scale} for (_, scale), same in alike.items()]
+        super().__init__(groups, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
@@ -35,7 +37,7 @@ class Muon(torch.optim.Optimizer):
                 state["momentum"] = torch.zeros_like(gradient)
             state["momentum"].lerp_(gradient, 1 - _MOMENTUM)
             update = _orthogonalise(gradient.lerp(state["momentum"], _MOMENTUM))
-            update *= _ADAM_UPDATE_SIZE * max(gradient.shape[1:]) ** 0.5
+            update *= group["scale"] * _ADAM_UPDATE_SIZE * max(gradient.shape[1:]) ** 0.5
             update += group["weight_decay"] * torch.stack(matrices)
             torch._foreach_sub_(matrices, list(group["lr"] * update))
 

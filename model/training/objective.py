@@ -11,6 +11,7 @@ from .batches import ROW_TOKENS
 from .precision import has_fast_bfloat16
 
 LABEL_SMOOTHING = 0.1
+_SAMPLE_PER_TOKEN = 0.6
 _HIDDEN = -1e9
 """Not −∞: a padding query may have no key of its own, and a softmax over nothing is NaN."""
 
@@ -22,15 +23,21 @@ class Objective:
         self.model, self.consistency = model, consistency
         device = model.embedding.weight.device
         self.positions = positional_encoding(ROW_TOKENS, model.config.d_model, device=device)
-        self.causal = causal_mask(ROW_TOKENS, device)
+        self.decode = torch.compile(self.decoder_output, dynamic=False) if compiled else self.decoder_output
         self.score = torch.compile(self._score, dynamic=False) if compiled else self._score
 
-    def __call__(self, batch: Tensor) -> Tensor:
+    def __call__(self, batch: Tensor, sampled: bool = False) -> Tensor:
+        """A `sampled` loss scores only a part of the vocabulary, which is much quicker."""
+        vocabulary, target = self.model.embedding.weight, batch[4].flatten()
+        real, log_weights = target != PAD, vocabulary.new_zeros(len(vocabulary))
+        if sampled and (sample := sample_vocabulary(target, len(vocabulary))):
+            ids, log_weights = sample
+            vocabulary, target = vocabulary[ids], torch.searchsorted(ids, target)
         draws = batch.repeat(1, 2, 1) if self.consistency else batch
         with torch.autocast(
             batch.device.type, torch.bfloat16, enabled=has_fast_bfloat16(batch.device), cache_enabled=False
         ):
-            return self.score(self.decoder_output(draws), batch[4])
+            return self.score(self.decode(draws).flatten(0, 1), vocabulary, log_weights, target, real)
 
     def decoder_output(self, batch: Tensor) -> Tensor:
         """As the model's own pass, except that each example keeps to itself and counts positions from 0."""
@@ -38,7 +45,8 @@ class Objective:
         memory, mask = self._embed(source, source_position), _same_owner(source_owner, source_owner)
         for layer in self.model.encoder:
             memory = layer(memory, mask, PLAIN)
-        x, mask = self._embed(decoder_input, target_position), _same_owner(target_owner, target_owner) + self.causal
+        causal = causal_mask(batch.size(-1), batch.device)
+        x, mask = self._embed(decoder_input, target_position), _same_owner(target_owner, target_owner) + causal
         memory_mask = _same_owner(target_owner, source_owner)
         for layer in self.model.decoder:
             x = layer(x, mask, memory, memory_mask, PLAIN)
@@ -48,15 +56,27 @@ class Objective:
         tokens = self.model.embedding(ids) * math.sqrt(self.model.config.d_model)
         return self.model.dropout(tokens + self.positions[positions])
 
-    def _score(self, x: Tensor, target: Tensor) -> Tensor:
-        draws = [self.model.logits(draw).float().log_softmax(dim=-1) for draw in x.split(target.size(0))]
+    def _score(self, x: Tensor, vocabulary: Tensor, log_weights: Tensor, target: Tensor, real: Tensor) -> Tensor:
+        draws = [((draw @ vocabulary.T).float() + log_weights).log_softmax(dim=-1) for draw in x.split(target.size(0))]
         first, second = draws[0], draws[-1]
         loss = _cross_entropy(first, target)
         if self.consistency:
             disagreement = ((first.exp() - second.exp()) * (first - second)).sum(dim=-1)
             loss = (loss + _cross_entropy(second, target) + self.consistency * disagreement) / 2
-        real = target != PAD
         return (loss * real).sum() / real.sum()
+
+
+def sample_vocabulary(target: Tensor, vocab_size: int) -> tuple[Tensor, Tensor] | None:
+    """The ids in the batch and a random few of the rest, in order, with the log of how many tokens each stands for.
+
+    None if the batch is too small to gain by it, or the vocabulary is.
+    """
+    present = target.bincount(minlength=vocab_size) > 0
+    size, needed = int(_SAMPLE_PER_TOKEN * target.numel()), int(present.sum())
+    if not needed < size < vocab_size:
+        return None
+    ids = (present + torch.rand(vocab_size, device=target.device)).topk(size).indices.sort().values
+    return ids, torch.where(present[ids], 0.0, math.log((vocab_size - needed) / (size - needed)))
 
 
 def _cross_entropy(log_probabilities: Tensor, target: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
@@ -18,31 +18,35 @@ from ..transformer import Config, Transformer
 from ..translator import Translator
 from .augment import Augmenter
 from .batches import Batches
-from .corpus import Pair
+from .corpus import Corpus
 from .dropout import use_byte_dropout
 from .muon import Muon
 from .objective import Objective
+from .scales import VECTOR_RATE, apply_scales, scale
 from .settings import Settings, option
 
 STATE_FILE = "training-state.safetensors"
 _SHAPE = ("d_model", "heads", "encoder_layers", "decoder_layers", "d_ff")
-_WARM_UP_SHARE = 0.03
+_UNSCALED = {"token_scale": 1.0, "output_scale": 1.0}
+"""What a saved run was begun with, if it does not say."""
+_WARM_UP_SHARE = 0.025
 _DECAY_SHARE = 0.7
 
 
 class Run:
     def __init__(
         self,
-        pairs: Sequence[Pair],
+        corpus: Corpus,
         tokenizer: Tokenizer,
         settings: Settings,
         device: torch.device,
         compiled: bool = False,
     ) -> None:
-        """`pairs` are normalised, and each fits a row of a batch."""
+        """The corpus's pairs are normalised, and each fits a row of a batch."""
         self.settings, self.device, self.step = settings, device, 0
-        self.identity = asdict(settings) | {"pairs": hashlib.sha256(json.dumps(pairs).encode()).hexdigest()[:12]}
-        self.batches = Batches(Augmenter(pairs), tokenizer, settings)
+        drawn_from = json.dumps([*corpus.main, *corpus.more, *corpus.words])
+        self.identity = asdict(settings) | {"pairs": hashlib.sha256(drawn_from.encode()).hexdigest()[:12]}
+        self.batches = Batches(Augmenter(corpus), tokenizer, settings)
         config = Config(
             tokenizer.vocab_size,
             settings.d_model,
@@ -53,21 +57,24 @@ class Run:
             settings.dropout,
         )
         self.model = Transformer(config, settings.seed).to(device)
+        apply_scales(self.model, settings)
         use_byte_dropout(self.model)
         self.translator = Translator(self.model, tokenizer)
         self.objective = Objective(self.model, settings.consistency, compiled)
-        self.learning_rate = torch.tensor(settings.learning_rate, device=device)
         self.optimisers = self._optimisers()
 
     def _optimisers(self) -> list[torch.optim.Optimizer]:
-        layers = [*self.model.encoder.parameters(), *self.model.decoder.parameters()]
+        settings, weights = self.settings, dict(self.model.named_parameters())
+        embedding, tokens = weights.pop("embedding.weight"), settings.token_scale
+        matrices = [(weight, scale(name, settings)) for name, weight in weights.items() if weight.dim() == 2]
+        vectors = [weight for weight in weights.values() if weight.dim() == 1]
         others = [
-            {"params": [self.model.embedding.weight], "weight_decay": self.settings.weight_decay},
-            {"params": [vector for vector in layers if vector.dim() == 1], "weight_decay": 0.0},
+            {"params": [embedding], "rate": tokens, "weight_decay": settings.weight_decay / tokens},
+            {"params": vectors, "rate": VECTOR_RATE, "weight_decay": 0.0},
         ]
         return [
-            Muon((matrix for matrix in layers if matrix.dim() == 2), self.learning_rate, self.settings.weight_decay),
-            torch.optim.AdamW(others, self.learning_rate, betas=(0.9, 0.98), fused=True),
+            Muon(matrices, settings.learning_rate, settings.weight_decay),
+            torch.optim.AdamW(others, settings.learning_rate, betas=(0.9, 0.98), fused=True),
         ]
 
     def start_from(self, trained: Transformer) -> None:
@@ -82,7 +89,9 @@ class Run:
         """Train to the end, yielding each step's loss. Between steps the run may be saved, or its translator used."""
         while self.step < self.settings.steps:
             torch.manual_seed(self.settings.seed * self.settings.steps + self.step)
-            self.learning_rate.fill_(self.settings.learning_rate * schedule((self.step + 0.5) / self.settings.steps))
+            rate = self.settings.learning_rate * schedule((self.step + 0.5) / self.settings.steps)
+            for group in (group for optimiser in self.optimisers for group in optimiser.param_groups):
+                group["lr"] = rate * group.get("rate", 1.0)
             self.model.train()
             loss = self._update(self.batches[self.step].to(self.device))
             self.model.eval()
@@ -91,7 +100,7 @@ class Run:
 
     def _update(self, batch: Tensor) -> Tensor:
         self.model.zero_grad()
-        loss = self.objective(batch)
+        loss = self.objective(batch, sampled=not self.settings.is_finishing(self.step))
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
         for optimiser in self.optimisers:
@@ -115,7 +124,7 @@ class Run:
         try:
             with safe_open(path, "pt") as file:
                 about = file.metadata()
-            identity, step = json.loads(about["identity"]), int(about["step"])
+            identity, step = _UNSCALED | json.loads(about["identity"]), int(about["step"])
             changed = [name for name in self.identity | identity if identity.get(name) != self.identity.get(name)]
             if not changed:
                 self._restore(safetensors.torch.load_file(path), step)

@@ -28,8 +28,8 @@ def read_settings() -> tuple[dict[str, object], Strategy]:
 
 
 def fingerprint(run: Run) -> str:
-    """Goes in the URL beside the picks, so that they are not forced on the next sentence that is typed."""
-    return f"{crc32(run.sentence.text.encode()):x}"
+    """Goes in the URL beside the picks, which hold only for this sentence and this vocabulary."""
+    return f"{crc32(run.sentence.text.encode()):x}-{translator().tokenizer.fingerprint[:6]}"
 
 
 def read_picks(run: Run) -> Picks:
@@ -44,9 +44,10 @@ def read_picks(run: Run) -> Picks:
             step < MAX_OUTPUT_TOKENS and PAD < token < translator().tokenizer.vocab_size for step, token in picks
         )
 
-    return (
-        params.read("picks", (), parse, valid) if params.text("picked_in", fingerprint(run)) == fingerprint(run) else ()
-    )
+    now, then = fingerprint(run), params.text("picked_in", fingerprint(run))
+    if then.partition("-")[0] != now.partition("-")[0]:
+        return ()  # Another sentence has been typed since.
+    return params.read("picks", (), parse, lambda picks: then == now and valid(picks))
 
 
 @remember(megabytes=16)

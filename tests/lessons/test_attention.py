@@ -10,7 +10,9 @@ from torch.testing import assert_close
 from model.attention import paper_example, read_pair, telling_cell, untrained
 from model.heads import is_mark
 from model.messages import InputError
-from model.transformer import Transformer
+from model.training.corpus import Corpus, Pair
+from model.training.run import Run
+from model.training.settings import Settings
 from tests.headless import show
 
 SENTENCE = "the cat saw the dog and the dog saw the cat"
@@ -96,7 +98,8 @@ def test_q_k_and_v_start_random_and_are_learned(text):
 
 def test_before_is_how_training_starts_and_after_is_the_shipped_model(translator):
     config = translator.model.config
-    assert_close(untrained(config).state_dict(), Transformer(config, seed=0).state_dict(), atol=0, rtol=0)
+    run = Run(Corpus([Pair("Hi.", "你好。")]), translator.tokenizer, Settings(), torch.device("cpu"))
+    assert_close(untrained(config).state_dict(), run.model.state_dict(), atol=0, rtol=0)
     shown = show("attention")
     assert torch.equal(
         shown["attention.learned"]["stages"][1]["weights"], shown["attention.steps"]["tensors"]["weights"]

@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 from itertools import product
+from zlib import crc32
 
 import pytest
 import torch
@@ -139,6 +140,11 @@ def test_writing_stops_at_the_limit_and_says_so(translator):
 @pytest.mark.parametrize("picks", ["0.0", "0.99999999", "x", "1.2.3", "-1.5", "999.5"])
 def test_mangled_picks_fall_back(picks):
     shown = show("decoding", picks=picks)
+    assert shown["decoding.steps"]["picks"] == [] and shown["shell.footer"]["stale"] == ["picks"]
+
+
+def test_picks_made_under_another_vocabulary_are_dropped_with_a_notice():
+    shown = show("decoding", text=SENTENCE, picks="1.345", picked_in=f"{crc32(SENTENCE.encode()):x}")
     assert shown["decoding.steps"]["picks"] == [] and shown["shell.footer"]["stale"] == ["picks"]
 
 

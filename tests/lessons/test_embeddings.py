@@ -74,6 +74,13 @@ def test_the_experiment_names_the_nearest_token_which_the_figure_has_not_shown(t
     assert asked != shown["embeddings.lookup"]["opening"]
 
 
+def test_a_link_names_a_neighbour_by_its_label_and_an_id_gets_a_notice(translator):
+    shown = show("embeddings", near="▁father")
+    assert shown["embeddings.neighbours"]["found"][1]["ids"][0, 0] == translator.tokenizer.encode("father")[0]
+    assert not shown["shell.footer"]["stale"]
+    assert show("embeddings", near=4321)["shell.footer"]["stale"] == ["near"]
+
+
 def test_a_word_that_is_too_long_is_refused_and_the_figure_stays():
     shown = show("embeddings", word="the " * 200, near=-1)["embeddings.neighbours"]
     assert "200 tokens" in shown["problem"][1]["text"] and shown["word"] is None

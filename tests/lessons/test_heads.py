@@ -74,6 +74,20 @@ def test_opens_on_a_clear_alignment_which_a_flip_does_not_move(lang):
     assert show("heads", lang=lang, positions=False)["heads.grid"]["opening"] == grid["opening"]
 
 
+@pytest.mark.parametrize(
+    ("lesson", "name", "value"),
+    [
+        ("attention", "head", "encoder.5.self.1"),
+        ("scaling", "head", "encoder.4.self.0"),
+        ("heads", "off", "encoder.5.self.3"),
+        ("heads", "site", "encoder.4.self"),
+        ("block", "layer", 5),
+    ],
+)
+def test_a_link_to_a_layer_that_the_model_lacks_opens_with_a_notice(lesson, name, value):
+    assert show(lesson, **{name: value})["shell.footer"]["stale"] == [name]
+
+
 def test_the_largest_weights_do_not_mark_the_most_needed_head():
     texts = [
         "My sister bought a red bicycle yesterday.",

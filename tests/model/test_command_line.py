@@ -1,4 +1,5 @@
 import io
+import shutil
 import signal
 import subprocess
 import sys
@@ -92,7 +93,15 @@ def test_evaluate_prints_every_table(trained, pairs_file, capsys):
     extras = ["--switches", "--forms", "--copying", "--alignment", str(pairs_file)]
     assert main(["evaluate", str(pairs_file), "--model", str(trained), *extras]) == 0
     out = capsys.readouterr().out
-    for row in [*PARTS, "all capitals", "two sentences at once", "names", "numbers", "decoder.0.cross, head 3"]:
+    for row in [
+        *PARTS,
+        "all capitals",
+        "two sentences at once",
+        "names",
+        "numbers",
+        "idle encoder heads",
+        "decoder.0.cross, head 3",
+    ]:
         assert f"| {row} |" in out
 
 
@@ -111,6 +120,26 @@ def test_a_resumed_run_equals_an_unbroken_one(trained, pairs_file, tmp_path, mon
     assert train(pairs_file, tmp_path) == 0
     torch.testing.assert_close(state(tmp_path), state(trained), atol=0, rtol=0)
     assert Translator.load(tmp_path).model.config.d_model == 16
+
+
+def test_training_logs_health_and_takes_further_files(pairs_file, tmp_path, capsys):
+    (tmp_path / "more.tsv").write_text("The zebra is here.\t斑马在这里。\n" * 3, encoding="utf-8")
+    (tmp_path / "words.tsv").write_text("zebra\t斑马", encoding="utf-8")
+    files = ["--more", str(tmp_path / "more.tsv"), "2", f"--words={tmp_path / 'words.tsv'}"]
+    assert train(pairs_file, tmp_path / "out", *files, f"--dev={pairs_file}", "--steps=1") == 0
+    assert "; idle encoder heads " in capsys.readouterr().out
+    assert len(Translator.load(tmp_path / "out").tokenizer.encode("zebra")) == 1
+    assert train(pairs_file, tmp_path / "out", *files[:2], "3", *files[3:], "--steps=1") == 1
+    assert "other sentence pairs" in capsys.readouterr().err
+
+
+def test_a_stored_run_from_before_the_scales_resumes(pairs_file, tmp_path, capsys):
+    shutil.copy(Path(__file__).parent / "unscaled-run.safetensors", tmp_path / STATE_FILE)
+    assert train(pairs_file, tmp_path) == 1
+    was = capsys.readouterr().err.partition("begun with ")[2].partition(". Give")[0].split()
+    assert "--token-scale" in was
+    assert train(pairs_file, tmp_path, *was) == 0
+    assert "from step 3." in capsys.readouterr().err
 
 
 def test_another_seed_gives_another_model(trained, pairs_file, tmp_path):
@@ -160,6 +189,10 @@ def test_training_will_not_overwrite_a_model_that_it_did_not_start(pairs_file, t
         (["translate", "picture"], "not a text file"),
         (["translate", "empty", "--model", "."], "translator.safetensors is missing"),
         (["evaluate", "empty"], "no sentence pairs"),
+        (["evaluate", "pair", "--sentences=sentence"], "line 2: expected a sentence, then a tab"),
+        (["evaluate", "pair", "--sentences=pattern"], "pattern, line 1: missing )"),
+        (["train", "pair", "--more", "pair", "often"], "--more WEIGHT must be between"),
+        (["train", "pair", "--more", "nowhere.tsv", "1"], "nowhere.tsv is missing"),
         (["train", "picture"], "not a text file"),
         (["train", "pair", "--steps=0"], "--steps must be between 1"),
         (["train", "pair", "--dropout=nan"], "--dropout must be between"),
@@ -171,6 +204,8 @@ def test_mistakes_get_a_message(arguments, message, tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     Path("empty").touch()
     Path("pair").write_text("Hi.\t你好。", encoding="utf-8")
+    Path("sentence").write_text("\nHi.", encoding="utf-8")
+    Path("pattern").write_text("Hi.\t(你", encoding="utf-8")
     Path("picture").write_bytes(b"\x89PNG" + bytes(100))
     assert main(arguments) == 1
     assert message in capsys.readouterr().err

@@ -1,3 +1,4 @@
+from itertools import islice
 from random import Random
 
 import pytest
@@ -8,10 +9,12 @@ from model.messages import InputError
 from model.text import normalise
 from model.tokenizer import Tokenizer
 from model.training.augment import Augmenter
-from model.training.corpus import Pair, read_pairs, without_examples
+from model.training.corpus import Corpus, Pair, read_pairs, without_examples
+from model.training.dictionary import attested
 from model.training.dropout import ByteDropout
 from model.training.lexicon import Lexicon
 from model.training.muon import Muon
+from model.training.objective import sample_vocabulary
 from model.training.run import Run
 from model.training.settings import Settings
 
@@ -25,7 +28,10 @@ def start(pairs, **settings):
     tokenizer = Tokenizer.learn([text for pair in pairs for text in pair], 500)
     small = {"d_model": 32, "heads": 2, "encoder_layers": 1, "decoder_layers": 1, "d_ff": 32, "rows": 2}
     return Run(
-        pairs, tokenizer, Settings(**small | {"dropout": 0.2, "consistency": 1.0} | settings), torch.device("cpu")
+        Corpus(pairs),
+        tokenizer,
+        Settings(**small | {"dropout": 0.2, "consistency": 1.0} | settings),
+        torch.device("cpu"),
     )
 
 
@@ -77,8 +83,7 @@ def test_the_lexicon_matches_words(pairs):
 
 
 def test_augmentation_puts_the_same_new_things_on_both_sides(pairs):
-    augmenter, random = Augmenter(pairs), Random(0)
-    examples = [augmenter.draw(random) for _ in range(2000)]
+    examples = list(islice(Augmenter(Corpus(pairs)).stream(Random(0)), 2000))
     numbers = set()
     for source, target, language in examples:
         assert regex.findall(r"\d", source) == regex.findall(r"\d", target)
@@ -91,11 +96,73 @@ def test_augmentation_puts_the_same_new_things_on_both_sides(pairs):
     assert sum(normalise(source) == source for source, _, _ in examples) > 0.95 * len(examples)
 
 
-def test_a_packed_row_equals_its_examples_one_by_one(pairs):
+def test_a_chinese_name_is_written_in_pinyin_and_pinyin_is_copied():
+    pairs = [Pair("Ann is here.", "Ann 在这里。")]
+    examples = list(islice(Augmenter(Corpus(pairs)).stream(Random(0), paragraphs=False), 6000))
+    wangs = [example for example in examples if example.source.startswith("王")]
+    assert wangs and all(example.target.startswith("Wang ") for example in wangs)
+    copies = [example for example in examples if example.source.startswith("Wang ")]
+    assert copies and all(example.target.startswith("Wang ") for example in copies)
+
+
+@pytest.mark.parametrize(("finishing", "share"), [(False, 0.75), (True, 0.6)])
+def test_a_further_file_is_drawn_by_its_weight(finishing, share):
+    corpus = Corpus(
+        [Pair("They all went home.", "他们都回家了。")] * 4, [([Pair("It is a fine day.", "天气很好。")] * 6, 2)]
+    )
+    examples = islice(Augmenter(corpus).stream(Random(0), False, finishing), 4000)
+    written = "".join(example.target for example in examples)
+    further, main = written.count("天气很好"), written.count("他们都回家了")
+    assert further / (further + main) == pytest.approx(share, abs=0.04)
+    assert corpus.texts().count("天气很好。") == 12
+
+
+def test_a_dictionary_row_is_taught_only_if_sentences_bear_it_out():
+    rows = [Pair("pump", "泵"), Pair("pump", "帮浦"), Pair("book", "书"), Pair("to read", "读"), Pair("zebra", "斑马")]
+    rows += [Pair("library", "图书馆")]
+    sentences = [Pair("The pumps broke.", "泵坏了。")] * 3 + [Pair("A pump.", "帮浦。")] * 2
+    sentences += [Pair("I read in the library, not a book.", "我在图书馆读。")] * 2 + [Pair("A zebra.", "斑马。")]
+    found = attested(rows, sentences)
+    assert set(found["en"]) == {("pump", "泵"), ("read", "读"), ("library", "图书馆")}
+    assert set(found["zh"]) == {*found["en"], ("pump", "帮浦")}
+
+
+def test_a_weights_scale_sets_its_start_and_its_steps(pairs):
+    plain, scaled = (start(pairs, token_scale=one, output_scale=one, weight_decay=0, steps=40) for one in (1, 0.25))
+    scales = {"embedding": 0.25, "encoder.0.feed_forward.w_2": 0.25, "encoder.0.self_attention.w_q": 2}
+    scales["decoder.0.feed_forward.w_1"] = 1
+
+    def weights(run):
+        return [run.model.get_parameter(f"{name}.weight").clone() for name in scales]
+
+    first = [weights(run) for run in (plain, scaled)]
+    for run in plain, scaled:
+        next(run.steps())
+    for name, before, scaled_before in zip(scales, *first, strict=True):
+        after, scaled_after = (run.model.get_parameter(f"{name}.weight") for run in (plain, scaled))
+        torch.testing.assert_close(scaled_before, scales[name] * before)
+        assert ((scaled_after - scaled_before).norm() / (after - before).norm()).item() == pytest.approx(
+            scales[name], rel=0.15
+        )
+
+
+def test_a_sample_of_the_vocabulary_holds_every_target_and_estimates_the_softmaxs_total():
+    torch.manual_seed(0)
+    target, powers = torch.randint(50, (300,)), torch.randn(1000).exp()
+    samples = [sample_vocabulary(target, 1000) for _ in range(200)]
+    assert all(len(ids) == 180 and torch.isin(target, ids).all() for ids, _ in samples)
+    totals = torch.stack([(powers[ids] * log_weights.exp()).sum() for ids, log_weights in samples])
+    assert totals.mean().item() == pytest.approx(powers.sum().item(), rel=0.02)
+    assert sample_vocabulary(target, 100) is None and sample_vocabulary(torch.arange(300), 1000) is None
+
+
+@pytest.mark.parametrize("step", [0, 1], ids=["long rows", "short rows"])
+def test_a_packed_row_equals_its_examples_one_by_one(pairs, step):
     run = start(pairs)
-    batch, model = run.batches[0], run.model.eval()
-    packed = model.logits(run.objective.decoder_output(batch))[0]
-    source, _, source_owner, decoder_input, target, _, target_owner = batch[:, 0]
+    batch, model = run.batches[step], run.model.eval()
+    row = max(range(batch.size(1)), key=lambda row: len(batch[2, row].unique()))
+    packed = model.logits(run.objective.decoder_output(batch))[row]
+    source, _, source_owner, decoder_input, target, _, target_owner = batch[:, row]
     owners = set(source_owner.tolist()) - {0}
     assert len(owners) > 1
     for owner in owners:
@@ -105,8 +172,9 @@ def test_a_packed_row_equals_its_examples_one_by_one(pairs):
         assert target[own].tolist() == [*decoder_input[own][1:].tolist(), Tokenizer.end]
 
 
-def test_rows_are_packed_nearly_full(pairs):
-    _, _, source_owner, _, _, _, target_owner = start(pairs, rows=8).batches[0]
+@pytest.mark.parametrize("step", [0, 1], ids=["long rows", "short rows"])
+def test_rows_are_packed_nearly_full(pairs, step):
+    _, _, source_owner, _, _, _, target_owner = start(pairs, rows=8).batches[step]
     # More examples go to English, whose sentences here are longer, so the target side fills first.
     assert (source_owner > 0).float().mean() > 0.8 and (target_owner > 0).float().mean() > 0.9
 
@@ -125,7 +193,10 @@ def test_muon_moves_as_torchs_does():
     generator = torch.Generator().manual_seed(0)
     shapes = [(8, 16), (16, 8), (8, 16)]
     ours, theirs = ([torch.ones(shape, requires_grad=True) for shape in shapes] for _ in range(2))
-    optimisers = Muon(ours, torch.tensor(0.1), 0.1), torch.optim.Muon(theirs, 0.1, 0.1, adjust_lr_fn="match_rms_adamw")
+    optimisers = (
+        Muon([(one, 1.0) for one in ours], 0.1, 0.1),
+        torch.optim.Muon(theirs, 0.1, 0.1, adjust_lr_fn="match_rms_adamw"),
+    )
     for _ in range(3):
         for one, other in zip(ours, theirs, strict=True):
             one.grad = torch.randn(one.shape, generator=generator)

@@ -19,14 +19,17 @@ const wholeMap = (view) => view.option("map", MAPS) === "all";
 
 /** The chosen token and then its neighbours. Until the server has those of a new choice, the last ones stay. */
 function neighbourhood(view) {
-  const { found, ids, size, vocabulary } = view.data;
+  const { found, ids, vocabulary } = view.data;
   const fallback = typedWord(view)?.ids[0] ?? ids[pickedToken(view)];
   const all = view.memo(
     "all",
     [],
     () => new Map(found.flatMap((batch) => batch.ids.map((row, index) => [row.at(0), { batch, index }]))),
   );
-  view.local.centre = [view.index("near", size, fallback), view.local.centre, fallback].find((id) => all.has(id));
+  const near = view.read("near", fallback, (label) =>
+    vocabulary.labels.includes(label) ? vocabulary.labels.indexOf(label) : undefined,
+  );
+  view.local.centre = [near, view.local.centre, fallback].find((id) => all.has(id));
   const { batch, index } = all.get(view.local.centre);
   const tokens = batch.ids.at(index).map((id, rank) => ({
     id,
@@ -37,7 +40,7 @@ function neighbourhood(view) {
   return { tokens, points: batch.points.at(index), kept: wholeMap(view) ? vocabulary.kept : batch.kept.at(index) };
 }
 
-const walkTo = (view) => (near) => view.ask({ near });
+const walkTo = (view) => (id) => view.ask({ near: view.data.vocabulary.labels[id] });
 
 function lists(view, [centre, ...neighbours]) {
   const bar = ({ id, label, kind, cosine }) => ({
@@ -71,7 +74,7 @@ function map(view, { tokens, points }, width) {
 
 const pieces = (view, { ids, labels }, centre) => [
   h("span.small.muted", view.t("pieces")),
-  chips(labels, { chosen: ids.indexOf(centre), onpick: (index) => view.set({ near: ids[index] }) }),
+  chips(labels, { chosen: ids.indexOf(centre), onpick: (index) => view.set({ near: view.data.vocabulary.labels[ids[index]] }) }),
 ];
 
 export default function (view) {
