@@ -11,7 +11,7 @@ from pathlib import Path
 from .messages import ASSETS, InputError
 from .training.settings import Settings, option
 
-_PAIRS = "a file with English, a tab and Chinese on each line"
+_PAIRS = "a file with English and Chinese on each line, such as a TSV or CSV"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -24,7 +24,7 @@ def build_parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
     translate = command("translate", "Translate text, a line out for each line in. Each line picks its own direction.")
-    translate.add_argument("file", nargs="?", type=Path, help="UTF-8, UTF-16 or GB18030 (default: standard input)")
+    translate.add_argument("file", nargs="?", type=Path, help="a text file (default: standard input)")
 
     evaluate = command("evaluate", "Score greedy translations in both directions with sacreBLEU.")
     evaluate.add_argument("pairs", type=Path, help=_PAIRS)

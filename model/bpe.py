@@ -20,8 +20,8 @@ MOST_MERGES = 500
 SHOWN_WORDS, SHOWN_PAIRS, SHOWN_CHARACTERS, SHOWN_PLACES = 40, 8, 60, 4
 LONGEST_SHOWN = 32
 
-# Chinese has no spaces, so its punctuation ends a word too.
-_WORD = regex.compile(r"[，。！？；：、]|[^\s，。！？；：、]+")
+# Chinese has no spaces, so its punctuation ends a word too: any that is not ASCII, except the apostrophe of don’t.
+_WORD = regex.compile(r"(?:[^\s[\p{P}--\p{ASCII}]]++|(?<=\p{Latin})’(?=\p{Latin}))++|\S", regex.VERSION1)
 _CHARACTER = regex.compile(r"\X")
 
 type Pair = tuple[str, str]

@@ -4,17 +4,18 @@ from io import StringIO
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from .messages import InputError
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp932", "cp949", "cp1252")
+"""Other one-byte encodings are left out. Any bytes pass for one of them, so a damaged file would not be refused."""
+
 
 def encoding_of(data: bytes) -> str | None:
-    """UTF-8, UTF-16 or GB18030, or None if the bytes are text in none of them."""
-    # Nearly any bytes pass for UTF-16 without its mark, but of these only UTF-16 has zeros in its spaces and line ends.
-    unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in data else ["utf_8", "gb18030"]
-    best = from_bytes(data, cp_isolation=["utf_16", *unmarked], threshold=1.0).best()
-    return None if best is None or "\0" in str(best) else best.encoding
+    """None if the bytes are not text."""
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None)
+    return found["encoding"]
 
 
 def read_text(data: bytes, file: str) -> str:

@@ -53,7 +53,7 @@ def positional_encoding(
     """PE(pos, 2i) = sin(pos / base^(2i / d_model)) and PE(pos, 2i + 1) = cos(the same angle)."""
     position = torch.arange(length, device=device).unsqueeze(1)
     angle = position / base ** (torch.arange(0, d_model, 2, device=device) / d_model)
-    return torch.stack([angle.sin(), angle.cos()], dim=-1).flatten(1)
+    return torch.stack([angle.sin(), angle.cos()], dim=-1).flatten(1)[:, :d_model]
 
 
 def causal_mask(length: int, device: torch.device | None = None) -> Tensor:

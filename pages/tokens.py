@@ -8,7 +8,7 @@ from model.bpe import Corpus
 from model.messages import InputError
 from model.replay import apply_merges, backwards, inner_pieces, merge_ranks, replay, spell
 from pages.ui import params
-from pages.ui.corpus import CORPORA, chosen_corpus, history_of, keep_pasted, pasted
+from pages.ui.corpus import CORPORA, chosen_corpus, file_id, history_of, keep_pasted, pasted
 from pages.ui.memory import recall
 from pages.ui.run import current_run, translator
 from pages.ui.sections import Outcome, Question, check_yourself, formula_and_code, mistake, try_it
@@ -42,7 +42,9 @@ def learning(corpus: str) -> dict[str, Any]:
 
 corpus = chosen_corpus()
 learned = learning(corpus)
-sent = figure("tokens/learn", "tokens.learn", corpus=corpus, corpora=CORPORA, pasted=len(pasted()), **learned)
+sent = figure(
+    "tokens/learn", "tokens.learn", corpus=corpus, corpora=CORPORA, pasted=len(pasted()), file=file_id(), **learned
+)
 if sent:
     keep_pasted(sent["text"])
     st.rerun()

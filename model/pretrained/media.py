@@ -13,16 +13,19 @@ from torch import Tensor
 from ..messages import InputError
 
 MAX_MEGABYTES = 25
-MAX_MEGAPIXELS = 64
+MAX_SIDE = 30_000
 SIDE = 224
 """Of the square that ViT reads."""
 RATE = 16_000
 MAX_SECONDS = 30
 """Whisper's window."""
 LEAST_SECONDS = 0.1
+_CODEC_PADDING = 3136
+"""The most samples that AAC or MP3 adds before and after a recording."""
 _PICTURE_FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP"]
 # FFmpeg also knows playlists, which name other files and addresses.
 _SOUND_ONLY = {"format_whitelist": "wav,aiff,flac,mp3,aac,ogg,mov,matroska", "protocol_whitelist": "none"}
+Image.MAX_IMAGE_PIXELS = None  # Ours are lower. Pillow's own limit would only print a warning ahead of the refusal.
 
 
 @dataclass(frozen=True)
@@ -74,24 +77,39 @@ def read_picture(data: bytes, file: str) -> Picture:
     """Upright, on white where it is transparent, and squeezed into a square. `file` is the name that an error gives."""
     _check_size(data, file)
     try:
-        opened = Image.open(BytesIO(data), formats=_PICTURE_FORMATS)
-        if opened.width * opened.height > MAX_MEGAPIXELS * 2**20:
-            raise Image.DecompressionBombError
-        image = _opaque(ImageOps.exif_transpose(opened))
-    except Image.DecompressionBombError as error:
-        raise InputError("pretrained.errors.too_many_pixels", file=file, limit=MAX_MEGAPIXELS) from error
+        image = Image.open(BytesIO(data), formats=_PICTURE_FORMATS)
+        limit = _megapixels_allowed(image)
+        if image.width * image.height > limit * 1e6:
+            raise InputError("pretrained.errors.too_many_pixels", file=file, limit=limit)
+        if max(image.size) > MAX_SIDE:
+            raise InputError("pretrained.errors.too_wide", file=file, limit=MAX_SIDE)
+        image.draft(None, (2 * SIDE, 2 * SIDE))
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _opaque(image)
+    except InputError:
+        raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError("pretrained.errors.not_picture", file=file) from error
     image.resize((2 * SIDE, 2 * SIDE), reducing_gap=2).save(shown := BytesIO(), "JPEG", quality=85)
     return Picture(image.resize((SIDE, SIDE), Image.Resampling.BILINEAR).tobytes(), _data_url("image/jpeg", shown))
 
 
+def _megapixels_allowed(image: Image.Image) -> int:
+    """As many as can be decoded in 250 MB. A camera's JPEG is shrunk as it is decoded, a few rows at a time."""
+    if image.format not in ("JPEG", "MPO") or image.mode == "CMYK":
+        return 13
+    return 25 if image.info.get("progressive") else 68
+
+
 def _opaque(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    image = image if image.mode == "RGBA" else image.convert("RGBA")
+    white = Image.new("RGB", image.size, "white")
+    white.paste(image, mask=image)
+    return white
 
 
 def read_sound(data: bytes, file: str) -> Sound:
@@ -102,14 +120,15 @@ def read_sound(data: bytes, file: str) -> Sound:
     resampler, pcm = av.AudioResampler("s16", "mono", RATE), bytearray()
     try:
         with av.open(BytesIO(data), "r", options=_SOUND_ONLY) as container:
+            codec = container.streams.audio[0].codec_context
+            longest = MAX_SECONDS + codec.codec.lossy * _CODEC_PADDING / max(codec.sample_rate, 8000)
             for frame in container.decode(audio=0):
                 pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(frame))
-                if len(pcm) > 2 * RATE * MAX_SECONDS:
+                if len(pcm) > 2 * RATE * longest:
                     break
             pcm += b"".join(part.to_ndarray().tobytes() for part in resampler.resample(None))
     except (av.FFmpegError, IndexError, ValueError, OSError) as error:
         raise InputError("pretrained.errors.not_sound", file=file) from error
-    sound = Sound(bytes(pcm))
-    if not LEAST_SECONDS <= sound.seconds <= MAX_SECONDS:
+    if not LEAST_SECONDS <= len(pcm) / 2 / RATE <= longest:
         raise InputError("pretrained.errors.wrong_length", file=file, least=LEAST_SECONDS, limit=MAX_SECONDS)
-    return sound
+    return Sound(bytes(pcm[: 2 * RATE * MAX_SECONDS]))

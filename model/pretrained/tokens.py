@@ -11,6 +11,7 @@ import regex
 import tokenizers
 
 from ..messages import InputError
+from ..text import HAN
 from ..tokenizer import WORD_START, Group
 from .catalogue import MODELS
 from .store import Local
@@ -76,7 +77,11 @@ class Speller:
     def encode(self, text: str) -> Tokens:
         """With the control tokens that the model expects. For BERT, ___ is a blank."""
         found: list[tuple[int, _Piece]] = []
-        for number, part in enumerate([text] if self.blank == NO_TOKEN else BLANK.split(text)):
+        parts = [text] if self.blank == NO_TOKEN else BLANK.split(text)
+        if len(parts) > 1 and not parts[-1].strip():
+            # BERT has only seen finished sentences, so its best guess for a blank at the very end is a full stop.
+            parts[-1] = "。" if HAN.search(text) else "."
+        for number, part in enumerate(parts):
             if number:
                 found.append((self.blank, _Piece(name="⟨MASK⟩")))
             found += self._typed(part)

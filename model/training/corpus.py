@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from ..files import read_bytes, read_text, split_lines
+from ..cells import numbered_lines
+from ..files import read_bytes, read_text
 from ..messages import ASSETS, InputError, Language
+from ..table import read_table
 from ..text import HAN, normalise
 
 _EXAMPLES_OUTSIDE_THE_MENU = (
@@ -25,7 +27,6 @@ _EXAMPLES_OUTSIDE_THE_MENU = (
     "人工智能会改变世界。",
     "我们明天去学校。",
 )
-_QUOTED = regex.compile(r'"(?:[^"]|"")+"')
 
 
 class Pair(NamedTuple):
@@ -59,31 +60,16 @@ class Corpus(NamedTuple):
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    """English, a tab, Chinese on each line, or the other way round. Further columns and blank lines are passed over."""
-    pairs = []
-    for number, line in enumerate(split_lines(read_text(read_bytes(path), str(path))), 1):
-        columns = [column.strip() for column in line.split("\t")[:2]]
-        if len(columns) == 2 and all(columns):
-            pairs.append(Pair(*columns))
-        elif line.strip():
-            raise InputError("errors.not_a_pair", file=path, line=number)
+    """English and Chinese, in either order: the scripts tell the columns apart."""
+    table = read_table(numbered_lines(read_text(read_bytes(path), str(path))))
+    try:
+        pairs = [Pair(*table.pair(row)) for row in table.body]
+    except InputError as error:
+        raise InputError("errors.in_file", file=path, reason=error) from error
     if not pairs:
         raise InputError("errors.no_pairs", file=path)
-    return _english_first(_unquoted(pairs))
-
-
-def _unquoted(pairs: list[Pair]) -> list[Pair]:
-    """A spreadsheet wraps every text that holds a quotation mark. If any is not wrapped, they were all typed."""
-    if not all(_QUOTED.fullmatch(text) for pair in pairs for text in pair if '"' in text):
-        return pairs
-    return [Pair(*(text[1:-1].replace('""', '"').strip() if '"' in text else text for text in pair)) for pair in pairs]
-
-
-def _english_first(pairs: list[Pair]) -> list[Pair]:
-    """The scripts tell the columns apart, and a first row in one script only names them."""
-    leanings = [bool(HAN.search(pair.zh)) - bool(HAN.search(pair.en)) for pair in pairs]
-    rows = pairs[1:] if not leanings[0] and any(leanings) else pairs
-    return rows if sum(leanings) >= 0 else [Pair(*reversed(pair)) for pair in rows]
+    english_first = sum(bool(HAN.search(pair.zh)) - bool(HAN.search(pair.en)) for pair in pairs) >= 0
+    return pairs if english_first else [Pair(*reversed(pair)) for pair in pairs]
 
 
 def without_examples(pairs: Iterable[Pair]) -> list[Pair]:

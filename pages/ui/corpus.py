@@ -53,6 +53,11 @@ def history_of(corpus: str) -> History:
     return _learn_once(corpus, file.file_id, lambda: _words_in(file.getvalue(), file.name))
 
 
+def file_id() -> str | None:
+    """Of the last upload that merges were learned from."""
+    return st.session_state.get("learned_from_file", [None])[0]
+
+
 def _words_in(data: bytes, name: str) -> str:
     if not (text := read_text(data, name)).strip():
         raise InputError("tokens.learn.empty_file", file=name)

@@ -1,12 +1,14 @@
 """The pairs that a visitor pasted or uploaded. They are private, so they stay out of the URL."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Any
 
 import streamlit as st
 
-from model.files import read_text
+from model.files import read_text, split_lines
 from model.messages import InputError
+from model.table import Table
 from model.toy import pairs
 from model.toy.tasks import Task, roman_numerals
 
@@ -15,6 +17,7 @@ from .upload import upload
 from .view import view
 
 MEGABYTES = 1
+PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_LENGTH = 4, 12, 24
 
 
 @dataclass(frozen=True)
@@ -22,21 +25,46 @@ class OwnPairs:
     text: str
     task: Task
     """From the last text that could be read."""
-    header_line: int = 0
+    read: dict[str, Any] | None = None
+    """How the text was read: its first rows, its header and its columns."""
+    choices: dict[str, Any] = field(default_factory=dict)
+    """What the visitor has said of those. It holds until the text begins differently."""
     error: InputError | None = None
 
-    def with_text(self, text: str, header: bool | None = None) -> OwnPairs:
+    def with_text(self, text: str, **choices: Any) -> OwnPairs:
+        same_table = split_lines(text.lstrip()[:200])[:1] == split_lines(self.text.lstrip()[:200])[:1]
+        choices = (self.choices if same_table else {}) | choices
+        new = OwnPairs(text if len(text) <= pairs.MAX_TEXT else self.text, self.task, None, choices)
         try:
-            table = pairs.read_pairs(text, header)
-            return OwnPairs(text, pairs.own_task(table.pairs), table.header_line)
+            table = pairs.own_table(text, **choices)
+            new = replace(new, read=_preview(table))
+            return replace(new, task=pairs.own_task(pairs.own_pairs(table)))
         except InputError as error:
-            return replace(self, text=text if len(text) <= pairs.MAX_TEXT else self.text, error=error)
+            return replace(new, error=error)
+
+
+def _preview(table: Table) -> dict[str, Any]:
+    def short(cell: str) -> str:
+        return cell if len(cell) <= PREVIEW_LENGTH else f"{cell[:PREVIEW_LENGTH]}…"
+
+    width = max(min(table.width, PREVIEW_COLUMNS), max(table.columns) + 1)
+    rows = [(row.line, [short(cell) for cell in row.cells[:width]]) for row in table.rows[:PREVIEW_ROWS]]
+    return {"rows": rows, "header": table.header, "columns": table.columns, "width": width}
+
+
+def _choices(event: dict[str, Any]) -> dict[str, Any]:
+    match event:
+        case {"header": bool(header)}:
+            return {"header": header}
+        case {"columns": [int(first), int(second)]} if min(first, second) >= 0:
+            return {"columns": (first, second)}
+    return {}
 
 
 @cache
 def _sample() -> OwnPairs:
-    text = roman_numerals()
-    return OwnPairs(text, pairs.own_task(pairs.read_pairs(text).pairs))
+    table = pairs.own_table(text := roman_numerals())
+    return OwnPairs(text, pairs.own_task(pairs.own_pairs(table)), _preview(table))
 
 
 def current() -> OwnPairs:
@@ -54,14 +82,13 @@ def edit() -> None:
         "training/pairs",
         "training.pairs",
         text=own.text,
-        header_line=own.header_line,
+        read=own.read,
         problem=own.error and problem(own.error),
         counts={"seen": len(own.task.sources), "unseen": len(own.task.unseen)},
-        sample=[(source, own.task.answers[source][0]) for source in own.task.answers][:3],
         limits={"rows": pairs.MAX_ROWS, "length": pairs.MAX_LENGTH, "text": pairs.MAX_TEXT},
     )
     if isinstance(event, dict):
-        _take(own.with_text(str(event.get("text")), event.get("header")))
+        _take(own.with_text(str(event.get("text")), **_choices(event)))
     try:
         file = upload("training.upload_pairs", MEGABYTES)
         if file and file.file_id != st.session_state.get("own_file"):

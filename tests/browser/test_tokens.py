@@ -76,6 +76,17 @@ def test_an_uploaded_file_is_learned_from_kept_or_refused(visitor):
         expect(learn.locator(".problem")).to_contain_text(message, timeout=30_000)
 
 
+def test_a_second_file_does_not_inherit_the_size_and_step_of_the_first(visitor):
+    learn = visitor.open("tokens", corpus="file").view("tokens.learn")
+    upload(visitor, SAMPLES["classic"].encode())
+    learn.locator("[data-control=size] input").fill("13")
+    learn.locator("[data-step=forward]").click()
+    assert {"size", "step"} <= set(visitor.settle().params)
+    upload(visitor, SAMPLES["english"].encode())
+    visitor.page.wait_for_url(lambda url: "size=" not in url and "step=" not in url)
+    expect(learn).to_contain_text("teach")
+
+
 def test_the_replay_ends_on_the_ids_and_keeps_an_emoji_whole(visitor, translator):
     text = "We won 👨‍👩‍👧 饕!"
     apply = visitor.open("tokens", text=text).view("tokens.apply")

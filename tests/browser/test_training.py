@@ -65,7 +65,7 @@ def test_own_pairs_are_trained_on_saved_and_opened_again(visitor):
     expect(editor.locator("textarea")).to_have_value("a,b\n\nalone")
     upload(visitor, "pairs", "pairs.csv", PAIRS.encode("gb18030"))
     says(editor, "27 pairs")
-    says(editor, "<b>0 → 0号")
+    expect(editor.locator("tbody tr").nth(1).locator("td")).to_have_text(["2", "<b>0", "0号"])
     press(visitor.view("training.run"), "train", "done")
     says(asking, "as of step 100")
     asking.locator("input").fill("<b>12")
@@ -83,6 +83,23 @@ def test_own_pairs_are_trained_on_saved_and_opened_again(visitor):
     says(asking, "mine.safetensors, saved at step 100")
     assert asking.locator("[data-reading=answer]").inner_text() == answer
     assert not page.locator(".stMain b").count()
+
+
+def test_the_columns_and_the_header_can_be_changed_and_stay_changed(visitor):
+    editor = visitor.open("training", task="own", **SMALL).view("training.pairs")
+    rows = "".join(f"{number},word{number},词{number}\n" for number in range(20))
+    upload(visitor, "pairs", "pairs.csv", f",source,target\n{rows}".encode())
+    says(editor, "18 pairs")
+    expect(editor.locator("th")).to_have_text(["Line", "Not used", "Input", "Output"])
+    editor.locator("[data-control=input] select").select_option("2")
+    expect(editor.locator("th")).to_have_text(["Line", "Not used", "Output", "Input"])
+    editor.get_by_role("checkbox").uncheck()
+    says(editor, "19 pairs")
+    editor.locator("textarea").fill(f",source,target\n{rows}20,more,更多")
+    editor.locator("button").click()
+    says(editor, "20 pairs")
+    expect(editor.get_by_role("checkbox")).not_to_be_checked()
+    expect(editor.locator("th")).to_have_text(["Line", "Not used", "Output", "Input"])
 
 
 def test_the_experiment_trains_the_twins_live_and_can_be_paused(visitor):

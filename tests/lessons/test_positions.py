@@ -123,3 +123,9 @@ def test_one_word_is_reported_as_unmoved_and_the_quiz_holds_for_it(translator):
     first, _, alike = (question["right"] for question in shown["positions.quiz"]["questions"])
     assert first == f"{table[0, 0]:.0f}, {table[0, 1]:.0f}"
     assert alike == f"{torch.cosine_similarity(table[20], table[21], dim=0):.2f}"
+
+
+def test_an_odd_width_ends_on_a_sine():
+    table = positional_encoding(3, 7)
+    assert table.shape == (3, 7)
+    torch.testing.assert_close(table[:, 6], (torch.arange(3) / 10_000 ** (6 / 7)).sin())

@@ -96,6 +96,15 @@ def test_learning_stops_by_its_rules_even_without_a_sentence(settings, merges, s
     assert (len(shown["steps"]) - 1, shown["stop"], shown["sizes"][-1]) == (merges, stop, size)
 
 
+@pytest.mark.parametrize("mark", "“”‘’《》〈〉（）【】「」…—·，。、")
+def test_every_chinese_mark_ends_a_word(mark):
+    assert [word.characters for word in learn(f"好书{mark}好书").words] == [["好", "书"], [mark]]
+
+
+def test_a_curly_apostrophe_stays_in_its_word():
+    assert [word.characters for word in learn("don’t").words] == [list("don’t")]
+
+
 ENCODINGS = [
     ("utf-8", b""),
     ("utf-8", codecs.BOM_UTF8),

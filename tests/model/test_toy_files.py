@@ -25,6 +25,10 @@ def table(rows, **dialect):
     return text.getvalue()
 
 
+def read(text, header=None, columns=None):
+    return pairs.own_pairs(pairs.own_table(text, header, columns))
+
+
 def refusal(action, *arguments):
     with pytest.raises(InputError) as caught:
         action(*arguments)
@@ -38,7 +42,7 @@ def refusal(action, *arguments):
 def test_pairs_as_spreadsheets_save_them(encoding, delimiter, above):
     rows = [*above, *PAIRS[:2], (), ("", ""), *((*pair, "") for pair in PAIRS[2:])]
     data = table(rows, delimiter=delimiter).encode(encoding)
-    assert pairs.read_pairs(read_text(data, "pairs.csv")) == (PAIRS, len(above))
+    assert read(read_text(data, "pairs.csv")) == PAIRS
 
 
 @pytest.mark.parametrize(
@@ -49,13 +53,20 @@ def test_pairs_as_spreadsheets_save_them(encoding, delimiter, above):
         ("猫，cat", None, [("猫", "cat")]),
         ("Hi, Tom\t嗨，汤姆", None, [("Hi, Tom", "嗨，汤姆")]),
         ('"Hi," he said\t他说\n5" nail\t钉', None, [('"Hi," he said', "他说"), ('5" nail', "钉")]),
+        ("cat → cats\nice cream=>ice creams", None, [("cat", "cats"), ("ice cream", "ice creams")]),
+        ("```csv\n\x1b[32ma\x1b[0m,b\0\n```", None, [("a", "b")]),
+        ("a\t\tb\nc\td", None, [("a", "b"), ("c", "d")]),
+        ("number,roman\n1,I\n2,II", None, [("1", "I"), ("2", "II")]),
+        ("0,7,VII\n1,9,IX\n2,4,IV", None, [("7", "VII"), ("9", "IX"), ("4", "IV")]),
+        ("单词\t意思\ncat\t猫\ndog\t狗", None, [("cat", "猫"), ("dog", "狗")]),
+        ("hot,cold\nup,down\nbig,small", None, [("hot", "cold"), ("up", "down"), ("big", "small")]),
         ("Output,Input\ncats,cat", None, [("cat", "cats")]),
         ("word,plural\ncat,cats", True, [("cat", "cats")]),
         ("in,out\nup,down", False, [("in", "out"), ("up", "down")]),
     ],
 )
 def test_pairs_as_people_type_them(text, header, expected):
-    assert pairs.read_pairs(text, header).pairs == expected
+    assert read(text, header) == expected
 
 
 @pytest.mark.parametrize(
@@ -69,27 +80,37 @@ def test_pairs_as_people_type_them(text, header, expected):
     ],
 )
 def test_a_bad_row_is_named_by_its_line(row, key):
-    found, values = refusal(pairs.read_pairs, f"input,output\r\n1,2\r\n\r\n{row}\r\n3,4\r\n")
-    assert (found, values["line"]) == (key, 4)
+    found, values = refusal(read, f"input,output\r\n1,2\r\n\r\n{row}\r\n3,4\r\n")
+    assert (found, values["line"], values["row"]) == (key, 4, row)
 
 
-def test_a_third_column_throughout_is_named_as_the_fault():
-    assert refusal(pairs.read_pairs, "a,b,c\nd,e,f") == ("many_cells", {"line": 1})
+def test_of_three_columns_the_first_two_are_taken_unless_others_are_chosen():
+    assert read("a,b,c\nd,e,f") == [("a", "b"), ("d", "e")]
+    assert read("a,b,c\nd,e,f", columns=(2, 0)) == [("c", "a"), ("f", "d")]
+
+
+def test_one_bad_row_does_not_change_the_separator():
+    rows = ["Hi Tom,嗨，汤姆", "Yes, sir,是，先生", "Bye Ann,再见，安", "No way,不，不行"]
+    assert refusal(read, "\n".join(rows)) == ("many_cells", {"line": 2, "row": rows[1]})
+
+
+def test_an_empty_cell_among_ids_does_not_shift_the_columns():
+    assert refusal(read, "1\tone\t7\t一\n2\t\t8\t二\n3\tthree\t9\t三\n4\tfour\t6\t四")[1]["line"] == 2
 
 
 def test_limits_are_refused_and_nothing_is_cut():
-    assert len(pairs.read_pairs("a,b\n" * pairs.MAX_ROWS).pairs) == pairs.MAX_ROWS
-    assert refusal(pairs.read_pairs, "a,b\n" * (pairs.MAX_ROWS + 1))[0] == "many_rows"
-    assert refusal(pairs.read_pairs, "a" * (pairs.MAX_TEXT + 1))[0] == "too_large"
-    assert refusal(pairs.own_task, pairs.read_pairs(" \n").pairs)[0] == "few_rows"
+    assert len(read("a,b\n" * pairs.MAX_ROWS)) == pairs.MAX_ROWS
+    assert refusal(read, "a,b\n" * (pairs.MAX_ROWS + 1))[0] == "many_rows"
+    assert refusal(read, "a" * (pairs.MAX_TEXT + 1))[0] == "too_large"
+    assert refusal(pairs.own_task, read(" \n"))[0] == "few_rows"
     assert refusal(pairs.own_task, [(chr(0x4E00 + number), "a") for number in range(3000)])[0] == "many_characters"
 
 
 @settings(max_examples=150)
-@given(st.text('ab,;\t"\n\r \0猫', max_size=40))
+@given(st.text('ab1,;→\t"\n\r \0猫', max_size=40))
 def test_any_text_is_read_or_refused(text):
     try:
-        found = pairs.read_pairs(text).pairs
+        found = read(text)
     except InputError as error:
         assert error.values["line"] >= 1
     else:
@@ -97,7 +118,7 @@ def test_any_text_is_read_or_refused(text):
 
 
 def test_the_sample_pairs_are_roman_numerals():
-    numerals = dict(pairs.read_pairs(roman_numerals()).pairs)
+    numerals = dict(read(roman_numerals()))
     assert [numerals[number] for number in ("1", "49", "888", "999")] == ["I", "XLIX", "DCCCLXXXVIII", "CMXCIX"]
 
 

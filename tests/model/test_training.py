@@ -63,8 +63,8 @@ def test_typed_quotation_marks_are_kept(tmp_path):
 
 
 def test_a_line_that_is_no_pair_is_named(tmp_path):
-    (tmp_path / "pairs").write_bytes("Hi.\t你好。\n\nRun! 快跑！".encode())
-    with pytest.raises(InputError, match="line 3"):
+    (tmp_path / "pairs").write_bytes("Hi.\t你好。\n\nRun! 快跑！\nGo.\t走。".encode())
+    with pytest.raises(InputError, match="pairs: Line 3 has only one side: “Run! 快跑！”"):
         read_pairs(tmp_path / "pairs")
 
 
@@ -98,11 +98,12 @@ def test_augmentation_puts_the_same_new_things_on_both_sides(pairs):
 
 def test_a_chinese_name_is_written_in_pinyin_and_pinyin_is_copied():
     pairs = [Pair("Ann is here.", "Ann 在这里。")]
-    examples = list(islice(Augmenter(Corpus(pairs)).stream(Random(0), paragraphs=False), 6000))
-    wangs = [example for example in examples if example.source.startswith("王")]
-    assert wangs and all(example.target.startswith("Wang ") for example in wangs)
-    copies = [example for example in examples if example.source.startswith("Wang ")]
-    assert copies and all(example.target.startswith("Wang ") for example in copies)
+    examples = list(islice(Augmenter(Corpus(pairs)).stream(Random(0), paragraphs=False), 10_000))
+    surnames = {"王": "Wang", "李": "Li", "张": "Zhang", "刘": "Liu", "陈": "Chen", "杨": "Yang", "黄": "Huang"}
+    written = [(surnames[source[0]], target) for source, target, _ in examples if source[0] in surnames]
+    copied = [(source.split()[0], target) for source, target, _ in examples if source.split()[0] in surnames.values()]
+    assert written and copied
+    assert all(target.startswith(surname) for surname, target in written + copied)
 
 
 @pytest.mark.parametrize(("finishing", "share"), [(False, 0.75), (True, 0.6)])

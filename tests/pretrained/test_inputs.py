@@ -56,7 +56,13 @@ def test_part_of_a_character_shows_all_of_it_with_its_own_bytes(tiny):
     assert tokens.labels[:4] == ("𠮷·F0", "𠮷·A0", "𠮷·AE", "𠮷·B7")
     assert [word.text for word in tokens.words] == ["𠮷", "👨‍👩‍👧"]
     assert speller(tiny["gpt2"]).decode(tokens.ids[:1]) == "·F0"
-    assert speller(tiny["bert"]).encode("the 𠮷 ___").labels == ("⟨CLS⟩", "▁the", "𠮷⟨unk⟩", "⟨MASK⟩", "⟨SEP⟩")
+    assert speller(tiny["bert"]).encode("the ___ 𠮷").labels == ("⟨CLS⟩", "▁the", "⟨MASK⟩", "𠮷⟨unk⟩", "⟨SEP⟩")
+
+
+@pytest.mark.parametrize(("text", "stop"), [("the cat is ___", "."), ("the [MASK] ", "."), ("我是___", "。")])
+def test_a_blank_at_the_very_end_is_given_a_full_stop_for_bert_alone(tiny, text, stop):
+    assert speller(tiny["bert"]).encode(text) == speller(tiny["bert"]).encode(text.strip() + stop)
+    assert speller(tiny["gpt2"]).encode(text) != speller(tiny["gpt2"]).encode(text.strip() + stop)
 
 
 def test_limits_on_text(tiny):
@@ -88,6 +94,16 @@ def test_transparency_becomes_white_and_other_modes_keep_their_shade():
     assert (pixels(saved(Image.new("I;16", (9, 9), 0x8000), "PNG")) == 128).all()
     for data in saved(DRAWING.convert("CMYK"), "JPEG"), saved(DRAWING, "WEBP"):
         assert np.abs(pixels(data) - pixels(saved(DRAWING, "PNG"))).mean() < 4
+
+
+def test_a_phones_largest_photo_is_read_and_costlier_pictures_are_refused():
+    assert (pixels(saved(Image.new("L", (8064, 6048), 128), "JPEG")) == 128).all()
+    costly = [
+        saved(Image.new("L", (6000, 6000)), "JPEG", progressive=True),
+        saved(Image.new("1", (4000, 4000)), "PNG"),
+        saved(Image.new("1", (1, 1_000_000)), "PNG"),
+    ]
+    assert [refusal(read_picture, data, "file") for data in costly] == ["too_many_pixels"] * 2 + ["too_wide"]
 
 
 def tone(container, codec, rate, seconds=1.0, layout="stereo", **tags):
@@ -127,6 +143,12 @@ def test_a_title_that_is_not_utf8_does_not_stop_a_sound(form):
     tagged = tone(*form, title="TITLE!")
     assert b"TITLE!" in tagged
     assert read_sound(tagged.replace(b"TITLE!", "新录音".encode("gbk")), "file") == read_sound(tone(*form), "file")
+
+
+@pytest.mark.parametrize("form", [("ipod", "aac", 44100), ("adts", "aac", 16000), ("mp3", "mp3", 44100)], ids=str)
+def test_a_codecs_padding_does_not_make_30_seconds_too_long(form):
+    assert read_sound(tone(*form, 30, "mono"), "file").seconds == 30
+    assert refusal(read_sound, tone(*form, 30.3, "mono"), "file") == "wrong_length"
 
 
 def test_a_playlist_cannot_make_the_server_read_another_file(tmp_path, monkeypatch):

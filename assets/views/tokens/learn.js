@@ -146,7 +146,9 @@ function story(view, done, { pairs, tokens, merged, size, last }) {
 }
 
 export default function (view) {
-  const { corpus, corpora, steps, problem, waiting } = view.data;
+  const { corpus, corpora, steps, problem, waiting, file } = view.data;
+  if (view.local.file && file !== view.local.file) queueMicrotask(() => view.ask(AFRESH));
+  view.local.file = file;
   const options = corpora.map((name) => [name, view.t(`corpora.${name}`)]);
   const controls = h(
     "div.controls",
