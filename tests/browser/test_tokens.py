@@ -79,8 +79,9 @@ def test_an_uploaded_file_is_learned_from_kept_or_refused(visitor):
 def test_a_second_file_does_not_inherit_the_size_and_step_of_the_first(visitor):
     learn = visitor.open("tokens", corpus="file").view("tokens.learn")
     upload(visitor, SAMPLES["classic"].encode())
-    learn.locator("[data-control=size] input").fill("13")
-    learn.locator("[data-step=forward]").click()
+    learn.locator("[data-control=size] input").fill("15")
+    visitor.settle()
+    learn.locator("[data-control=step] input").fill("3")
     assert {"size", "step"} <= set(visitor.settle().params)
     upload(visitor, SAMPLES["english"].encode())
     visitor.page.wait_for_url(lambda url: "size=" not in url and "step=" not in url)

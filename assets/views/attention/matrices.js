@@ -10,7 +10,7 @@ import { hovered, matrix, matrixTable } from "../parts/matrix.js";
 import { vector } from "../parts/pixels.js";
 import { borrowLayer, scalingState, selection } from "./selection.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const PANELS = ["weights", "scores", "scaled", "q", "k", "v", "output"];
 const TERMS = 4;

@@ -5,7 +5,7 @@ import { style } from "../core/style.js";
 import { number, say } from "../core/text.js";
 import { choice, field } from "../parts/controls.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const TOKENS = [0, 1];
 const PLOT = 280;

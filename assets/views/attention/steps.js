@@ -10,7 +10,7 @@ import { pixels } from "../parts/pixels.js";
 import { chips } from "../parts/tokens.js";
 import { scalingState, selection } from "./selection.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const STEPS = ["project", "dot", "scale", "softmax", "weigh", "sum"];
 const NAMES_WIDTH = 196;

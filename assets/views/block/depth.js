@@ -6,7 +6,7 @@ import { entry, number, scientific } from "../core/text.js";
 import { choice } from "../parts/controls.js";
 import { switches } from "./switches.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const MEASURES = ["gradient", "likeness"];
 

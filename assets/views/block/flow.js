@@ -9,7 +9,7 @@ import { chosenToken } from "../parts/selection.js";
 import { chips } from "../parts/tokens.js";
 import { switches } from "./switches.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 // For each stage: its text, and the switch that it answers to.
 const ADD_AND_NORM = [

@@ -10,7 +10,7 @@ import { fitted } from "../parts/measure.js";
 import { legend } from "../parts/pixels.js";
 import { chosenToken } from "../parts/selection.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const NORMS = ["layer_norm", "batch_norm"];
 const MAX = 3;

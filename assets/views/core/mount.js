@@ -4,16 +4,16 @@ import { readTheme } from "./colour.js";
 import "./draft.js";
 import "./glossary.js";
 import { refit, showSlide } from "./presenter.js";
-import { style } from "./style.js";
+import { style, styled } from "./style.js";
 import { unpack } from "./tensor.js";
 import { useLanguage } from "./text.js";
 import { View, views } from "./view.js";
 
-await Promise.all(
-  ["theme", "shell", "parts", "presenter"].map((name) => style(new URL(`${name}.css`, import.meta.url))),
-);
-readTheme();
-document.documentElement.classList.add("styled");
+for (const name of ["theme", "shell", "parts", "presenter"]) style(new URL(`${name}.css`, import.meta.url));
+const ready = styled().then(() => {
+  readTheme();
+  document.documentElement.classList.add("styled");
+});
 
 const sizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
@@ -38,6 +38,13 @@ function same(before, after) {
 const modules = {}; // Importing again would wait for a new task, and so perhaps for another frame.
 let versions = 0;
 
+/** A view's module, once its style sheets have come, and whatever its `prepare` fetches. */
+async function load(name) {
+  const module = await import(`../${name}.js`);
+  await Promise.all([ready, styled(), module.prepare?.()]);
+  return module;
+}
+
 export async function mount({ parentElement, data, setTriggerValue }) {
   if (!parentElement.view) {
     const root = parentElement.appendChild(Object.assign(document.createElement("div"), { className: "glass" }));
@@ -49,7 +56,7 @@ export async function mount({ parentElement, data, setTriggerValue }) {
   if (!same(view.bytes, bytes)) {
     view.bytes = bytes;
     const { module, language, ...given } = unpack(bytes);
-    const [loaded] = await Promise.all([(modules[module] ??= import(`../${module}.js`)), useLanguage(language)]);
+    const [loaded] = await Promise.all([(modules[module] ??= load(module)), useLanguage(language)]);
     if (view.bytes === bytes && view.root.isConnected)
       show(view, { ...given, language, module: loaded, version: String(++versions) });
   } else if (view.key === "shell.rail" && readTheme()) views.forEach((other) => other.refresh());

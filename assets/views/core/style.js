@@ -1,10 +1,17 @@
-/** Loads a style sheet. A module that has one of its own name says `await style(import.meta.url)`. */
+// No module awaits at its top level, since Safari before 27 fails when several modules import one that does.
+
+const loading = new Set();
+
+/** Loads a style sheet. A module that has one of its own name says `style(import.meta.url)`. */
 export function style(url) {
   const sheet = Object.assign(document.createElement("link"), {
     rel: "stylesheet",
     href: String(url).replace(/\.js$/, ".css"),
   });
-  return new Promise((loaded, failed) =>
-    document.head.append(Object.assign(sheet, { onload: loaded, onerror: failed })),
-  );
+  const loaded = new Promise((onload, onerror) => document.head.append(Object.assign(sheet, { onload, onerror })));
+  loading.add(loaded);
+  loaded.finally(() => loading.delete(loaded));
 }
+
+/** Settles once every sheet asked for so far has loaded. */
+export const styled = () => Promise.all(loading);

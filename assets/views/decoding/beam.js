@@ -7,7 +7,7 @@ import { choice, stepper, toggle } from "../parts/controls.js";
 import { fitted, widest } from "../parts/measure.js";
 import { likelihood } from "./likelihood.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const [NODE, PITCH, LEAST_GAP, WIDEST_LABEL] = [34, 39, 14, 96];
 

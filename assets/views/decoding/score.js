@@ -7,7 +7,7 @@ import { field } from "../parts/controls.js";
 import { curves, linearAxis } from "../parts/curves.js";
 import { likelihood } from "./likelihood.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const LOOKS = { own: 0, yours: 2, reordered: 1 };
 const CHART_WIDTH = 330;

@@ -9,7 +9,7 @@ import { fitted, textWidth } from "../parts/measure.js";
 import { legend } from "../parts/pixels.js";
 import { chips } from "../parts/tokens.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const LONG = 32;
 const NUDGES = { temperature: 0.05, top_k: 1, top_p: 0.05 };

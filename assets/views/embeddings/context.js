@@ -7,7 +7,7 @@ import { choice } from "../parts/controls.js";
 import { vector } from "../parts/pixels.js";
 import { bars } from "../parts/tokens.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const ORIGINS = {
   embedding: "model",

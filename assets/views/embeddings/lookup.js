@@ -6,7 +6,7 @@ import { plain } from "../core/text.js";
 import { legend, vector } from "../parts/pixels.js";
 import { pickedToken, picker } from "./picker.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const cells = (...contents) => contents.map((content) => h("span", content));
 

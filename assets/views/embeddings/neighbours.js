@@ -8,7 +8,7 @@ import { bars, chips } from "../parts/tokens.js";
 import { fit, labelled, marker, specks } from "./map.js";
 import { pickedToken, picker } from "./picker.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const MAP_HEIGHT = 290;
 const COLOURS = ["series-0", "series-1", "muted"];

@@ -4,7 +4,7 @@ import { classes, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { style } from "../core/style.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 /** `options` holds [value, label]. */
 export function answers(options, { chosen, right, onpick }) {

@@ -4,7 +4,7 @@ import { style } from "../core/style.js";
 import { plain, rich } from "../core/text.js";
 import { get, set, to } from "../core/url.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 export default function (view) {
   const { lessons, current, stale, opening } = view.data;

@@ -8,7 +8,7 @@ import { style } from "../core/style.js";
 import { plain } from "../core/text.js";
 import { current, ROOT, to } from "../core/url.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const LOGO = new URL("logo.svg", import.meta.url).href;
 const logo = h("img", { src: LOGO, width: 24, height: 24, alt: "" });

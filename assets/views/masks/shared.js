@@ -5,7 +5,7 @@ import { style } from "../core/style.js";
 import { number, plain } from "../core/text.js";
 import { toggle } from "../parts/controls.js";
 
-await style(new URL("masks.css", import.meta.url));
+style(new URL("masks.css", import.meta.url));
 
 const SMALLEST_LABELLED_CELL = 21;
 

@@ -9,7 +9,7 @@ import { layOut } from "./layout.js";
 import { likeliest, rowsIn, strips, threads, tokenLines, tokenRows, word } from "./pictures.js";
 import { backdrop } from "./wires.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const LESSON = {
   tokens: "tokens",

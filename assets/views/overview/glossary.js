@@ -6,11 +6,7 @@ import { style } from "../core/style.js";
 import { entry, fetchText, plain } from "../core/text.js";
 import { get, to } from "../core/url.js";
 
-const [{ terms: english }, { terms: chinese }] = await Promise.all([
-  fetchText("en"),
-  fetchText("zh"),
-  style(import.meta.url),
-]);
+style(import.meta.url);
 
 // Typed text may be in capitals or full-width letters, and may leave out a hyphen or a space.
 const folded = (text) =>
@@ -18,16 +14,21 @@ const folded = (text) =>
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s_-]/g, "");
-const TERMS = Object.keys(english).map((key) => {
-  const [en, zh] = [english[key], chinese[key]];
-  return { key, en, zh, names: folded(`${en.name}|${zh.name}`), meanings: folded(`${en.means}|${zh.means}`) };
-});
+let allTerms;
+
+export async function prepare() {
+  const [{ terms: english }, { terms: chinese }] = await Promise.all([fetchText("en"), fetchText("zh")]);
+  allTerms = Object.keys(english).map((key) => {
+    const [en, zh] = [english[key], chinese[key]];
+    return { key, en, zh, names: folded(`${en.name}|${zh.name}`), meanings: folded(`${en.means}|${zh.means}`) };
+  });
+}
 
 /** Terms whose name matches come before those that only mention the word. */
 function matching(view) {
   const find = folded(view.read("find", ""));
   const sorted = view.memo("sorted", [], () =>
-    TERMS.toSorted((one, other) => one[view.language].name.localeCompare(other[view.language].name, view.language)),
+    allTerms.toSorted((one, other) => one[view.language].name.localeCompare(other[view.language].name, view.language)),
   );
   return [
     ...sorted.filter(({ names }) => names.includes(find)),
@@ -57,7 +58,7 @@ export default function (view) {
     view.read("find", ""),
     view.option(
       "term",
-      TERMS.map(({ key }) => key),
+      allTerms.map(({ key }) => key),
       null,
     ),
   ];
@@ -88,7 +89,7 @@ export default function (view) {
   const count = h(
     "span.small.muted",
     { role: "status" },
-    h("span", view.t("count", { shown: terms.length, count: TERMS.length })),
+    h("span", view.t("count", { shown: terms.length, count: allTerms.length })),
   );
   return [
     h(

@@ -5,7 +5,7 @@ import { style } from "../core/style.js";
 import { entry, percent } from "../core/text.js";
 import { slider } from "../parts/controls.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const grouped = (count) => count.toLocaleString("en");
 

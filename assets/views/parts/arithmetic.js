@@ -5,7 +5,7 @@ import { style } from "../core/style.js";
 import { number, rich } from "../core/text.js";
 import { vector } from "./pixels.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const TERMS = 2;
 const text = (name, values) => rich(`attention.arithmetic.${name}`, values);

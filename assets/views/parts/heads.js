@@ -10,7 +10,7 @@ import { ARROWS, attentionAxes, hovered, matrix } from "./matrix.js";
 import { legend, pixels } from "./pixels.js";
 import { chips } from "./tokens.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 export const LONG = 32;
 const NOTES = 210;

@@ -9,7 +9,7 @@ import { menu, stepper } from "./controls.js";
 import { curves, linearAxis, shareAxis } from "./curves.js";
 import { attentionAxes } from "./matrix.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const text = (name, values) => rich(`training.live.${name}`, values);
 export const word = (name, values) => plain(`training.live.${name}`, values);

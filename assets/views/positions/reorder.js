@@ -8,7 +8,7 @@ import { fitted, widest } from "../parts/measure.js";
 import { pixels } from "../parts/pixels.js";
 import { chips } from "../parts/tokens.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const HEIGHT = 260;
 const CHANGE_WIDTH = 52;

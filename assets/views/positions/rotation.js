@@ -5,7 +5,7 @@ import { style } from "../core/style.js";
 import { number } from "../core/text.js";
 import { slider } from "../parts/controls.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const RADIUS = 40;
 const offsetOf = (view) => view.index("offset", view.data.dials[0].turns.shape[1], 2);

@@ -9,7 +9,7 @@ import { widest } from "../parts/measure.js";
 import { legend, vector } from "../parts/pixels.js";
 import { chosenDimension, chosenToken } from "../parts/selection.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const TERMS = ["embedding", "positions", "input"];
 const SIGNS = { positions: "+", input: "=" };

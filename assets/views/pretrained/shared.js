@@ -6,7 +6,7 @@ import { plain, say } from "../core/text.js";
 import { to } from "../core/url.js";
 import { field } from "../parts/controls.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 export const nameOf = (key) => plain(`pretrained.models.${key}.name`);
 

@@ -7,7 +7,7 @@ import { attentionAxes, hovered, matrix } from "../parts/matrix.js";
 import { legend } from "../parts/pixels.js";
 import { allHeads, chosenHead, chosenRow, WAYS } from "./chosen.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const PICKER_WIDTH = 330;
 const LONG = 32;

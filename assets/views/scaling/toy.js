@@ -5,7 +5,7 @@ import { style } from "../core/style.js";
 import { number, plain, rich } from "../core/text.js";
 import { chosenWidth, WAYS, widthSlider } from "./chosen.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const [TOP, BOTTOM] = [18, 18];
 const STEEPEST = 0.25; // A softmax weight's slope is w (1 − w).

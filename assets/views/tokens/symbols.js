@@ -3,7 +3,7 @@
 import { classes, h } from "../core/dom.js";
 import { style } from "../core/style.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 /** joins[i] is the merge that joins character i to the one before, or 0. Gives each symbol as { first, stop }. */
 export function cut(joins, done) {

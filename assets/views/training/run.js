@@ -21,7 +21,7 @@ import {
   word,
 } from "../parts/runs.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const HEIGHT = 300;
 

@@ -6,7 +6,7 @@ import { entry, number } from "../core/text.js";
 import { choice, slider } from "../parts/controls.js";
 import { curves, swatch } from "../parts/curves.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const LOOKS = { attention: 0, recurrent: 1, conv: 3 };
 const [DRAWN, HEIGHT] = [7, 112];

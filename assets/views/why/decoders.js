@@ -7,7 +7,7 @@ import { percent } from "../core/text.js";
 import { matrix } from "../parts/matrix.js";
 import { chosen, divergences, moment, seedMenu, transport, verdict, word } from "../parts/runs.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const AT = "decoder_at";
 const nameOf = (view, run) => view.plain(run.recipe.architecture);

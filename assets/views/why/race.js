@@ -7,7 +7,7 @@ import { choice } from "../parts/controls.js";
 import { curves, shareAxis, swatch } from "../parts/curves.js";
 import { chosen, divergences, moment, progress, seedMenu, transport, word } from "../parts/runs.js";
 
-await style(import.meta.url);
+style(import.meta.url);
 
 const LOOKS = { transformer: 0, additive: 1, conv: 3, lstm: 2, gru: 4, rnn: 5 };
 const GOOD = 0.9;
