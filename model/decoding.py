@@ -10,7 +10,7 @@ from .candidates import Candidates, candidates, without_padding
 from .generate import Stepper
 from .sampling import GREEDY, Strategy, chances, darts, draw, tempered
 from .tap import ALL_ON, Switches, Trace
-from .translator import Sentence, Translation, Translator, output_limit
+from .translator import Output, Sentence, Translator, output_limit
 
 type Picks = tuple[tuple[int, int], ...]
 """(step, token id) for each token that a person chose in the model's place."""
@@ -33,7 +33,7 @@ class Steps:
 class Writing:
     """A translation, and each choice in it. Tensors have a row for each step."""
 
-    translation: Translation
+    translation: Output
     cross: Tensor
     candidates: Candidates
     probability: Tensor
@@ -104,7 +104,7 @@ def describe(translator: Translator, steps: Steps, strategy: Strategy = GREEDY) 
     chance, warmed = chances(steps.logits, strategy), tempered(steps.logits, strategy.temperature or 1)
     log_probabilities = steps.logits.log_softmax(dim=-1).gather(1, chosen)[:, 0]
     return Writing(
-        translator.as_translation(steps.ids),
+        translator.spell(steps.ids),
         steps.cross,
         likeliest,
         probability=log_probabilities.exp(),
@@ -149,7 +149,7 @@ def score(translator: Translator, sentence: Sentence, ids: Sequence[int], switch
     return score_of(describe(translator, replay(translator, sentence, ids, switches)))
 
 
-def samples(translator: Translator, sentence: Sentence, temperature: float, count: int) -> list[Translation]:
+def samples(translator: Translator, sentence: Sentence, temperature: float, count: int) -> list[Output]:
     """With the seeds from 1 on."""
     strategies = (Strategy(temperature, seed=seed) for seed in range(1, count + 1))
-    return [translator.as_translation(write(translator, sentence, strategy=one).ids) for one in strategies]
+    return [translator.spell(write(translator, sentence, strategy=one).ids) for one in strategies]

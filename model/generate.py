@@ -1,5 +1,7 @@
 """Writing an output one token at a time."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
@@ -42,22 +44,28 @@ class Stepper:
         self.kept = {name: kept[rows] for name, kept in self.kept.items()}
 
 
+class Choices(NamedTuple):
+    ids: list[int]
+    log_probabilities: list[float]
+
+
 @torch.inference_mode()
 def greedy(
     model: Transformer, source: Tensor, start: Tensor, end: int, limit: int, switches: Switches = ALL_ON
-) -> list[list[int]]:
+) -> list[Choices]:
     """Extend each row of `start` with its likeliest next token until `end` (included) or `limit` tokens."""
     stepper, target = Stepper(model, source, switches), start
-    outputs: list[list[int]] = [[] for _ in source]
+    outputs = [Choices([], []) for _ in source]
     unfinished = outputs
     for _ in range(limit):
         logits = stepper.next_logits(target)
         logits[:, PAD] = -torch.inf
-        chosen = logits.argmax(dim=-1, keepdim=True)
+        best, chosen = logits.log_softmax(dim=-1).max(dim=-1, keepdim=True)
         target = torch.cat([target, chosen], dim=1)
-        for output, (token,) in zip(unfinished, chosen.tolist(), strict=True):
-            output.append(token)
-        rows = [row for row, output in enumerate(unfinished) if output[-1] != end]
+        for output, (token,), (log_probability,) in zip(unfinished, chosen.tolist(), best.tolist(), strict=True):
+            output.ids.append(token)
+            output.log_probabilities.append(log_probability)
+        rows = [row for row, output in enumerate(unfinished) if output.ids[-1] != end]
         if not rows:
             break
         if len(rows) < len(unfinished):

@@ -96,7 +96,7 @@ class Tokenizer:
         return "".join(piece.text for piece in self._pieces([id_ for id_ in ids if id_ >= FIRST_BYTE])).strip(" ")
 
     def labels(self, ids: Sequence[int]) -> list[str]:
-        """One readable label per token: "▁the", "图书馆", "饕·E9" for a byte of 饕, "⟨end⟩"."""
+        """One readable label per token: "▁the", "图书馆", "龘·E9" for a byte of 龘, "⟨end⟩"."""
         pieces = self._pieces(ids)
         text, cuts = _graphemes(pieces)
         labels: list[str] = []
@@ -111,14 +111,14 @@ class Tokenizer:
             offset += len(piece.text)
         return [label.replace(" ", WORD_START) for label in labels]
 
-    def groups(self, ids: Sequence[int]) -> list[Group]:
+    def groups(self, ids: Sequence[int], space: str = WORD_START) -> list[Group]:
         """Each token by itself, except that those which share a character or an emoji stay together."""
         pieces = self._pieces(ids)
         text, cuts = _graphemes(pieces)
         offsets = accumulate((len(piece.text) for piece in pieces), initial=0)
         tokens_before = dict(zip(offsets, accumulate((piece.tokens for piece in pieces), initial=0), strict=True))
         return [
-            Group(text[start:stop].replace(" ", WORD_START), tokens_before[start], tokens_before[stop])
+            Group(text[start:stop].replace(" ", space), tokens_before[start], tokens_before[stop])
             for start, stop in pairwise(cut for cut in cuts if cut in tokens_before)
         ]
 

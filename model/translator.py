@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from . import checkpoint
+from . import checkpoint, doubt
 from .files import read_bytes, write_bytes
 from .generate import greedy
 from .messages import ASSETS, InputError, Language
@@ -48,12 +48,20 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Translation:
+class Output:
     text: str
     ids: tuple[int, ...]
     """What the decoder wrote, ending in ⟨end⟩ if it finished."""
     labels: tuple[str, ...]
     finished: bool
+
+
+@dataclass(frozen=True)
+class Translation(Output):
+    unsure: bool
+    """True when it should not be trusted."""
+    doubtful: tuple[int, ...]
+    """If it is unsure, the positions of the tokens that the model was least sure of."""
 
 
 class Translator:
@@ -147,13 +155,22 @@ class Translator:
         source = self._batch(sentence.ids for sentence in batch)
         start = self._batch([self.tokenizer.start(sentence.target_language)] for sentence in batch)
         limits = [output_limit(sentence) for sentence in batch]
-        outputs = greedy(self.model, source, start, self.tokenizer.end, max(limits), switches)
-        return [self.as_translation(ids[:limit]) for ids, limit in zip(outputs, limits, strict=True)]
+        choices = greedy(self.model, source, start, self.tokenizer.end, max(limits), switches)
+        return [
+            self._judged(ids[:limit], log_probabilities[:limit])
+            for (ids, log_probabilities), limit in zip(choices, limits, strict=True)
+        ]
 
-    def as_translation(self, ids: Sequence[int]) -> Translation:
+    def _judged(self, ids: Sequence[int], log_probabilities: Sequence[float]) -> Translation:
+        output = self.spell(ids)
+        unsure = not (output.finished and doubt.support(log_probabilities) >= doubt.LEAST_SUPPORT)
+        shown = log_probabilities[:-1] if output.finished else log_probabilities
+        return Translation(**vars(output), unsure=unsure, doubtful=doubt.doubtful_tokens(shown) if unsure else ())
+
+    def spell(self, ids: Sequence[int]) -> Output:
         """Generated ids, with their text and labels."""
         finished = self.tokenizer.end in ids[-1:]
-        return Translation(self.tokenizer.decode(ids), tuple(ids), tuple(self.tokenizer.labels(ids)), finished)
+        return Output(self.tokenizer.decode(ids), tuple(ids), tuple(self.tokenizer.labels(ids)), finished)
 
 
 def output_limit(sentence: Sentence) -> int:

@@ -15,7 +15,7 @@ from pages.ui.sections import Outcome, Question, check_yourself, formula_and_cod
 from pages.ui.text import problem
 from pages.ui.view import figure
 
-LONG_WORD, RARE_CHARACTER = "unbreakable", "饕"
+LONG_WORD, RARE_CHARACTER = "unbreakable", "龘"
 HIGHEST_MINIMUM = 50
 AWAITING_TEXT = ("tokens.learn.empty", "tokens.learn.no_file")
 

@@ -77,7 +77,7 @@ def read_picture(data: bytes, file: str) -> Picture:
     """Upright, on white where it is transparent, and squeezed into a square. `file` is the name that an error gives."""
     _check_size(data, file)
     try:
-        image = Image.open(BytesIO(data), formats=_PICTURE_FORMATS)
+        image: Image.Image = Image.open(BytesIO(data), formats=_PICTURE_FORMATS)
         limit = _megapixels_allowed(image)
         if image.width * image.height > limit * 1e6:
             raise InputError("pretrained.errors.too_many_pixels", file=file, limit=limit)

@@ -32,6 +32,6 @@ def apply_scales(model: Transformer, settings: Settings) -> None:
     """To a model with fresh weights."""
     for name, weight in model.named_parameters():
         if weight.dim() == 2:
-            weight *= scale(name, settings)
+            weight.mul_(scale(name, settings))
     # The embedding also scores the next token, and the logits should keep their size.
     model.get_parameter(f"decoder.{len(model.decoder) - 1}.after_feed.norm.weight").div_(settings.token_scale)

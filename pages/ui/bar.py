@@ -8,11 +8,12 @@ import regex
 import streamlit as st
 
 from model.messages import ASSETS, LANGUAGES, InputError
+from model.tokenizer import FIRST_BYTE
 from model.translator import Translation
 
 from . import params
 from .course import Lesson
-from .run import BAR_SWITCHES, Run, read_run
+from .run import BAR_SWITCHES, Run, read_run, translator
 from .text import browser_language, language, t
 from .view import view
 
@@ -74,7 +75,7 @@ def _results(run: Run) -> str:
     if heads := len(run.switches.heads_off):
         off.append(t("shell.one_head" if heads == 1 else "shell.many_heads", count=heads))
     if not off:
-        results = _result(run, direction, escape(run.target.text))
+        results = _result(run, direction, _mark_doubt(run.target))
     else:
         normal, altered = _mark_differences(run.target, run.translation)
         label = t("shell.same" if normal == altered else "shell.off", parts=t("shell.comma").join(off))
@@ -84,7 +85,22 @@ def _results(run: Run) -> str:
 
 def _result(run: Run, label: str, html: str, kind: str = "normal") -> str:
     text = f'<span class="written" tabindex="0" lang="{run.sentence.target_language}">{html or "∅"}</span>'
+    if kind == "normal" and run.target.unsure:
+        text += f' <span class="doubt">{escape(t("shell.unsure"))}</span>'
     return f'<div class="result {kind}"><span class="tag">{escape(label)}</span> {text}</div>'
+
+
+def _mark_doubt(translation: Translation) -> str:
+    if not translation.unsure:
+        return escape(translation.text)
+    html = ""
+    for text, first, stop in translator().tokenizer.groups(translation.ids, space=" "):
+        if translation.ids[first] >= FIRST_BYTE:
+            doubtful = any(first <= position < stop for position in translation.doubtful)
+            html += (
+                regex.sub(r"\S+", r'<span class="doubtful">\g<0></span>', escape(text)) if doubtful else escape(text)
+            )
+    return html.strip(" ")
 
 
 def _mark_differences(normal: Translation, altered: Translation) -> tuple[str, str]:

@@ -89,10 +89,10 @@ def test_a_second_file_does_not_inherit_the_size_and_step_of_the_first(visitor):
 
 
 def test_the_replay_ends_on_the_ids_and_keeps_an_emoji_whole(visitor, translator):
-    text = "We won 👨‍👩‍👧 饕!"
+    text = "We won 👨‍👩‍👧 龘!"
     apply = visitor.open("tokens", text=text).view("tokens.apply")
     sentence = apply.locator(".bpe-panel").first
-    expect(sentence.locator(".symbol", has_text="饕")).to_have_text("饕E9A595")
+    expect(sentence.locator(".symbol", has_text="龘")).to_have_text("龘E9BE98")
     expect(sentence.locator(".symbol > bdi", has_text="👨")).to_have_text("👨‍👩‍👧")
     apply.locator(".bpe-rule").last.click()
     apply.locator("[data-step=forward]").click()

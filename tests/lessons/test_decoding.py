@@ -89,7 +89,7 @@ def test_on_a_tiny_model_a_wide_beam_is_exhaustive_search_and_beam_1_is_greedy(s
     assert {node.ids: node.score for node in found} == pytest.approx(everything, abs=1e-4)
     assert found[0].ids == max(ended, key=everything.get)
     (only,) = beam_search(Stepper(model, source, switches), START, END, limit, width=1).results
-    assert [list(only.ids)] == greedy(model, source, torch.tensor([[START]]), END, limit, switches)
+    assert list(only.ids) == greedy(model, source, torch.tensor([[START]]), END, limit, switches)[0].ids
 
 
 def test_each_draft_is_its_path_through_the_tree_with_the_probability_that_scoring_gives(translator):

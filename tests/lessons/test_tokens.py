@@ -193,9 +193,9 @@ def test_each_replayed_step_joins_the_pair_that_it_names_in_rank_order(translato
 
 
 def test_a_rare_character_and_an_emoji_stay_whole_above_their_bytes(translator):
-    start = replay(translator.tokenizer, "饕🇳🇿").start
-    assert start.wholes == ["饕", "", "", "🇳🇿", *[""] * 7]
-    assert bytes.fromhex("".join(start.labels)).decode() == "饕🇳🇿"
+    start = replay(translator.tokenizer, "龘🇳🇿").start
+    assert start.wholes == ["龘", "", "", "🇳🇿", *[""] * 7]
+    assert bytes.fromhex("".join(start.labels)).decode() == "龘🇳🇿"
 
 
 @pytest.mark.parametrize(

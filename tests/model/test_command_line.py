@@ -62,10 +62,12 @@ def test_translate_through_a_pipe(translator):
 
 
 def test_bad_lines_are_named_and_keep_their_places(translator, tmp_path, capsys):
-    (tmp_path / "in.txt").write_bytes(b"the " * 200 + b"\nbad \xff\n" + "我们明天去学校。\n".encode())
+    # With only a line or so of Chinese, the damaged file could pass for Western text.
+    good = ["我喜欢猫。", "他不在家。", "我们明天去学校。"]
+    (tmp_path / "in.txt").write_bytes(b"the " * 200 + b"\nbad \xff\n" + "\n".join(good).encode())
     assert main(["translate", str(tmp_path / "in.txt")]) == 1
     out, err = capsys.readouterr()
-    assert out == f"\n\n{translator.translate('我们明天去学校。').text}\n"
+    assert out.splitlines() == ["", "", *(each.text for each in translator.translate_many(good))]
     assert "line 1: That is 200 tokens, and the limit is 128" in err
     assert "line 2: These bytes are not text" in err
 

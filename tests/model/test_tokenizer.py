@@ -6,7 +6,7 @@ from model.text import normalise
 from model.tokenizer import FIRST_BYTE, Tokenizer
 from model.transformer import PAD
 
-PARTS = ["the", " ", "'t", "图书馆", "我们", "饕", "▁", "👨‍👩‍👧", "🇳🇿", "e\u0332", "12", "<0x41>", "⟨end⟩", "."]
+PARTS = ["the", " ", "'t", "图书馆", "我们", "龘", "▁", "👨‍👩‍👧", "🇳🇿", "e\u0332", "12", "<0x41>", "⟨end⟩", "."]
 TEXTS = (st.text(st.characters(exclude_characters="\ufffd")) | st.lists(st.sampled_from(PARTS)).map("".join)).map(
     normalise
 )
@@ -36,16 +36,16 @@ def test_any_ids_have_labels_and_groups_and_decode_to_one_line(tokenizer, ids):
 
 
 def test_labels(tokenizer):
-    assert tokenizer.labels(tokenizer.encode("the 图书馆饕")) == ["▁the", "▁", "图书馆", "饕·E9", "饕·A5", "饕·95"]
+    assert tokenizer.labels(tokenizer.encode("the 图书馆龘")) == ["▁the", "▁", "图书馆", "龘·E9", "龘·BE", "龘·98"]
     controls = [PAD, tokenizer.end, tokenizer.start("en"), tokenizer.start("zh")]
     assert tokenizer.labels(controls) == ["⟨pad⟩", "⟨end⟩", "⟨en⟩", "⟨zh⟩"]
     assert tokenizer.decode(controls) == ""
 
 
 def test_half_a_character_shows_as_its_bytes(tokenizer):
-    ids = tokenizer.encode("饕")[:2] + tokenizer.encode("猫")
-    assert tokenizer.labels(ids) == ["·E9", "·A5", "猫"]
-    assert tokenizer.decode(ids) == "·E9·A5猫"
+    ids = tokenizer.encode("龘")[:2] + tokenizer.encode("猫")
+    assert tokenizer.labels(ids) == ["·E9", "·BE", "猫"]
+    assert tokenizer.decode(ids) == "·E9·BE猫"
 
 
 def test_digits_stand_alone(tokenizer):

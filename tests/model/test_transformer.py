@@ -97,11 +97,12 @@ def test_cached_steps_equal_full_recomputation(model, source, switches):
 
 def test_greedy_takes_the_likeliest_token_and_stops_each_row_at_its_end(model, source, target):
     start = target[:, :1]
-    endless = greedy(model, source, start, end=-1, limit=6)
+    endless = [ids for ids, _ in greedy(model, source, start, end=-1, limit=6)]
     logits = model(source, torch.cat([start, torch.tensor(endless)[:, :-1]], dim=1))
     assert (logits[..., 1:].argmax(dim=-1) + 1).tolist() == endless
     end = endless[0][1]
-    assert greedy(model, source, start, end, 6) == [row[: row.index(end) + 1] if end in row else row for row in endless]
+    ended = [ids for ids, _ in greedy(model, source, start, end, 6)]
+    assert ended == [row[: row.index(end) + 1] if end in row else row for row in endless]
 
 
 @pytest.mark.parametrize("mask", [True, False])

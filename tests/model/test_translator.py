@@ -43,7 +43,7 @@ def test_spellings_of_one_sentence_are_one_cache_key(translator, typed, plain):
 
 
 @pytest.mark.parametrize(
-    ("text", "wholes"), [("饕餮 and 𠮷", ["饕", "餮", "𠮷"]), ("We won 👨‍👩‍👧 🇳🇿!", ["👨‍👩‍👧", "🇳🇿"])]
+    ("text", "wholes"), [("龘靐 and 𠮷", ["龘", "靐", "𠮷"]), ("We won 👨‍👩‍👧 🇳🇿!", ["👨‍👩‍👧", "🇳🇿"])]
 )
 def test_rare_characters_and_emoji_stay_whole(translator, text, wholes):
     groups = translator.tokenizer.groups(translator.read(text).ids)
