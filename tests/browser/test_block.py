@@ -38,13 +38,15 @@ def test_the_averaged_cells_are_outlined_and_only_batch_norm_feels_the_batch(vis
     assert visitor.settle().params.items() >= {("mates", "alone"), ("feature", "0"), ("token", "0")}
 
 
-def test_the_translators_own_gradients_come_on_request(visitor):
+def test_the_translators_own_gradients_come_on_request(visitor, translator):
     depth = visitor.open("block").view("block.depth")
     before = depth.locator(".finding").inner_text()
     depth.get_by_role("button", name="The translator").click()
     visitor.settle()
     expect(depth.locator(".finding")).not_to_have_text(before)
-    expect(depth.locator(".wiring").first.locator(".gradient .track")).to_have_count(7)
+    expect(depth.locator(".wiring").first.locator(".gradient .track")).to_have_count(
+        translator.model.config.encoder_layers + 1
+    )
 
 
 def test_a_row_of_the_depth_figure_sets_the_switches(visitor):
