@@ -74,7 +74,10 @@ function map(view, { tokens, points }, width) {
 
 const pieces = (view, { ids, labels }, centre) => [
   h("span.small.muted", view.t("pieces")),
-  chips(labels, { chosen: ids.indexOf(centre), onpick: (index) => view.set({ near: view.data.vocabulary.labels[ids[index]] }) }),
+  chips(labels, {
+    chosen: ids.indexOf(centre),
+    onpick: (index) => view.set({ near: view.data.vocabulary.labels[ids[index]] }),
+  }),
 ];
 
 export default function (view) {

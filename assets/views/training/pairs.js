@@ -77,7 +77,7 @@ export default function (view) {
         h("div.control", box),
         h("div.row", h("button.button.primary", { onclick: () => send(view) }, view.t("use"))),
         refusal && h("p.problem", { role: "alert" }, refusal),
-        h("p", { role: "status" }, view.t(refusal ? "kept" : "read", counts)),
+        h("p", { role: "status" }, h("span", view.t(refusal ? "kept" : "read", counts))),
       ),
       read && h("div.stack.grow", choices(view, read), preview(view, read)),
     ),
