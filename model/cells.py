@@ -19,7 +19,7 @@ _TYPED_ONLY = "，；= "
 _EMPTY_ROW = regex.compile(r'[\s",]*|[\s";]*|```\w*')
 # Excel's hint about the separator, a terminal's colour codes, and the zeros that pad a fixed-width export.
 _NOT_TEXT = regex.compile(r'\A"?sep=.[";,]*(?=[\r\n])|\x1b\[[\d;]*m|\0')
-_ROWS_SAMPLED = 1000
+ROWS_SAMPLED = 1000
 
 
 class Row(NamedTuple):
@@ -44,7 +44,7 @@ def numbered_lines(text: str) -> list[tuple[int, str]]:
 
 def find_separator(lines: Sequence[tuple[int, str]]) -> str:
     """The first that cuts most rows alike. A few bad rows therefore cannot change how the others are read."""
-    sample = lines[:_ROWS_SAMPLED]
+    sample = lines[:ROWS_SAMPLED]
 
     def rows_cut_alike(separator: str) -> int:
         rows = [row for row in cut(sample, separator) if len(row.filled) > 1]

@@ -6,7 +6,7 @@ from statistics import mode
 
 import regex
 
-from .cells import TAB, Row, cut, find_separator
+from .cells import ROWS_SAMPLED, TAB, Row, cut, find_separator
 from .messages import InputError
 from .text import HAN
 
@@ -62,15 +62,16 @@ def read_table(lines: Sequence[tuple[int, str]], header: bool | None = None, col
     """What is not given is chosen from the contents."""
     separator = find_separator(lines)
     rows = cut(lines, separator)
-    if max(2, mode([len(row.filled) for row in rows] or [2])) == 2:
+    if not rows or mode(len(row.filled) for row in rows) <= 2:
         # With only two texts to a row, empty cells are layout.
         rows, width = [row._replace(cells=row.filled) for row in rows], 2
     else:
         width = mode(len(row.cells) for row in rows)
     start = next((index for index, row in enumerate(rows[:TITLE_ROWS]) if len(row.filled) > 1), 0)
-    chosen = columns if columns and max(columns) < width else _text_columns(rows[start + 1 :], width)
+    sample = rows[start : start + 1 + ROWS_SAMPLED]
+    chosen = columns if columns and max(columns) < width else _text_columns(sample[1:], width)
     if header is None:
-        header = _is_header([_two(row, chosen) for row in rows[start:]])
+        header = _is_header([_two(row, chosen) for row in sample])
     if header and rows and not columns and _OUTPUT_NAME.fullmatch(_two(rows[start], chosen)[0]):
         chosen = chosen[1], chosen[0]
     # Only above a header is a lone text a title. Otherwise it may be a pair that lacks its other half.
@@ -87,7 +88,7 @@ def _two(row: Row, columns: Columns) -> tuple[str, str]:
 
 def _text_columns(rows: Sequence[Row], width: int) -> Columns:
     """The first two that are not empty, row numbers, ids or one repeated label. Each kind goes only if two remain."""
-    cells = {column: [_cell(row, column) for row in rows[:1000]] for column in range(width)}
+    cells = {column: [_cell(row, column) for row in rows] for column in range(width)}
     kinds: list[Callable[[list[str]], bool]] = [
         lambda column: 2 * sum(map(bool, column)) <= len(column),
         lambda column: len(column) >= _FEWEST_FOR_A_HABIT and len(set(column)) == 1,
@@ -105,7 +106,7 @@ def _is_header(pairs: Sequence[tuple[str, str]]) -> bool:
     """Column names are known by their words, or by breaking a habit that nearly all the other rows have."""
     if not pairs or not all(map(_LIKE_A_NAME.fullmatch, pairs[0])):
         return False
-    first, others = pairs[0], pairs[1:1000]
+    first, others = pairs[0], pairs[1:]
 
     def stands_out(habit: Callable[[tuple[str, str]], object], fewest: int = 2) -> bool:
         kept = sum(bool(habit(pair)) for pair in others)

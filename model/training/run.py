@@ -65,7 +65,7 @@ class Run:
 
     def _optimisers(self) -> list[torch.optim.Optimizer]:
         settings, weights = self.settings, dict(self.model.named_parameters())
-        embedding, tokens = weights.pop("embedding.weight"), settings.token_scale
+        embedding, tokens = weights.pop("embedding.weight"), scale("embedding.weight", settings)
         matrices = [(weight, scale(name, settings)) for name, weight in weights.items() if weight.dim() == 2]
         vectors = [weight for weight in weights.values() if weight.dim() == 1]
         others = [
