@@ -36,14 +36,14 @@ def labels_of(tokenizer: Any, ids: Sequence[int], unknown: Sequence[str] = ()) -
             return f"⟨{_NAMES.get(token, token.strip('<|>[]'))}⟩"
         if byte := _BYTE.fullmatch(token):
             return bytes.fromhex(byte[1])
-        if byte_level and set(token) <= tokens._BYTES.keys():
-            return bytes(tokens._BYTES[character] for character in token)
+        if byte_level and set(token) <= tokens.BYTE_OF.keys():
+            return bytes(tokens.BYTE_OF[character] for character in token)
         return token.encode("latin-1") if plain_bytes else token.replace("▁", " ").encode()
 
     labels: list[Any] = []
     for are_bytes, run in groupby(map(piece, range(len(ids))), lambda piece: isinstance(piece, bytes)):
         pieces: list[Any] = list(run)
-        labels += tokens._labels(pieces) if are_bytes else pieces
+        labels += tokens.byte_labels(pieces) if are_bytes else pieces
     return labels
 
 

@@ -18,9 +18,13 @@ class Stepper:
         self.tap = Tap(switches, edit=self._extend)
         self.kept: dict[str, Tensor] = {}
         self.done = 0
+        last = f"decoder.{model.config.decoder_layers - 1}.self"
+        self.newest_only = () if switches.mask else (f"{last}.input", f"{last}.added")
 
     def _extend(self, name: str, tensor: Tensor) -> Tensor:
         """The key-value cache is an edit: put the kept keys or values in front of the new ones."""
+        if name in self.newest_only:  # No layer reads the last one's output, so its other queries would be wasted.
+            return tensor[:, -1:]
         if not name.endswith((".k", ".v")):
             return tensor
         if (kept := self.kept.get(name)) is not None:

@@ -36,8 +36,7 @@ class Vocabulary:
     labels: list[str]
     kinds: Tensor
     """Indices into KINDS."""
-    directions: Tensor
-    """The embeddings at length 1, so that a dot product is a cosine."""
+    lengths: Tensor
     points: Tensor
     kept: Tensor
 
@@ -78,15 +77,17 @@ def flatten(vectors: Tensor) -> tuple[Tensor, Tensor]:
 def vocabulary(translator: Translator) -> Vocabulary:
     labels = [str(translator.tokenizer.backend.id_to_token(id_)) for id_ in range(translator.tokenizer.vocab_size)]
     kinds = [0 if LATIN_WORD.fullmatch(label.lstrip(" '")) else 1 if HAN.match(label) else 2 for label in labels]
-    directions = nn.functional.normalize(_matrix(translator))
+    lengths = _matrix(translator).norm(dim=1)
     shown = [label.replace(" ", WORD_START) for label in labels]
-    return Vocabulary(shown, torch.tensor(kinds, dtype=torch.uint8), directions, *flatten(directions))
+    return Vocabulary(
+        shown, torch.tensor(kinds, dtype=torch.uint8), lengths, *flatten(directions(translator, slice(None)))
+    )
 
 
 def neighbourhoods(translator: Translator, centres: Sequence[int]) -> Neighbourhoods:
     """The nearest tokens of each kind, by cosine similarity, so that both languages always show."""
     known, own = vocabulary(translator), torch.tensor(centres)[:, None]
-    cosines = known.directions[own[:, 0]] @ known.directions.T
+    cosines = _cosines(translator, centres)
     others = cosines.scatter(1, own, -torch.inf)
     of_each_kind = [
         others.masked_fill(known.kinds != number, -torch.inf).topk(NEIGHBOURS[kind]).indices
@@ -94,7 +95,7 @@ def neighbourhoods(translator: Translator, centres: Sequence[int]) -> Neighbourh
     ]
     found = torch.cat(of_each_kind, dim=1)
     ids = torch.cat([own, found.gather(1, cosines.gather(1, found).argsort(descending=True))], dim=1)
-    return Neighbourhoods(ids, cosines.gather(1, ids), *flatten(known.directions[ids]))
+    return Neighbourhoods(ids, cosines.gather(1, ids), *flatten(directions(translator, ids)))
 
 
 def best_connected(translator: Translator, ids: Sequence[int]) -> list[int]:
@@ -102,9 +103,19 @@ def best_connected(translator: Translator, ids: Sequence[int]) -> list[int]:
     known = vocabulary(translator)
     kinds = known.kinds[list(ids)][:, None]
     across = (known.kinds != kinds) & (known.kinds != KINDS.index("other")) & (kinds != KINDS.index("other"))
-    cosines = (known.directions[list(ids)] @ known.directions.T).masked_fill(~across, -1)
+    cosines = _cosines(translator, ids).masked_fill(~across, -1)
     closest = cosines.topk(2).values.mean(dim=1).tolist()  # Two, since a lone counterpart may stand among strangers.
     return sorted({ids.index(id_) for id_ in ids}, key=lambda position: (-closest[position], position))
+
+
+def directions(translator: Translator, ids: Tensor | list[int] | slice) -> Tensor:
+    """Embeddings at length 1, so that a dot product is a cosine."""
+    return nn.functional.normalize(_matrix(translator)[ids], dim=-1)
+
+
+def _cosines(translator: Translator, ids: Sequence[int]) -> Tensor:
+    """(ids, vocabulary)"""
+    return directions(translator, list(ids)) @ _matrix(translator).T / vocabulary(translator).lengths
 
 
 def _matrix(translator: Translator) -> Tensor:

@@ -120,5 +120,4 @@ def probability_without_each(
 
 def attention_parameters(config: Config, heads: int) -> int:
     """How many parameters one attention sublayer would have with this many heads."""
-    with torch.device("meta"):
-        return sum(parameter.numel() for parameter in MultiHeadAttention(replace(config, heads=heads)).parameters())
+    return sum(parameter.numel() for parameter in MultiHeadAttention(replace(config, heads=heads)).parameters())

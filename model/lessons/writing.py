@@ -59,8 +59,8 @@ def stepper_for(translator: Translator, sentence: Sentence, switches: Switches) 
     return Stepper(translator.model, torch.tensor([sentence.ids]), switches)
 
 
-def _cross(translator: Translator, trace: Trace) -> Tensor:
-    return torch.cat([trace[f"{site}.weights"] for site in translator.model.config.sites()["cross"]])
+def _cross(translator: Translator, trace: Trace, queries: int | slice = slice(None)) -> Tensor:
+    return torch.cat([trace[f"{site}.weights"][:, :, queries] for site in translator.model.config.sites()["cross"]])
 
 
 @torch.inference_mode()
@@ -78,7 +78,7 @@ def write(
     ids, logits, cross = [translator.tokenizer.start(sentence.target_language)], [], []
     for step, dart in enumerate(darts(strategy.seed, limit or output_limit(sentence))):
         logits.append(without_padding(stepper.next_logits(torch.tensor([ids])))[0])
-        cross.append(_cross(translator, stepper.tap.trace())[:, :, -1].clone())
+        cross.append(_cross(translator, stepper.tap.trace(), -1))
         if step in picked:
             ids.append(picked[step])
         else:

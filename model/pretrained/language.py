@@ -10,10 +10,10 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from ..core.half import HalfLinear, has_half_kernel
 from ..core.language_model import LanguageConfig, LanguageModel
 from ..core.tap import ALL_ON, Edit, Switches, Tap, Trace
 from .catalogue import WEIGHTS
-from .packing import HalfLinear, fits_half
 from .store import Local
 from .tokens import speller
 
@@ -92,9 +92,15 @@ def _load(local: Local, config: LanguageConfig) -> LanguageModel:
             weight, (part, _, attribute) = file.get_tensor(published_name(name)), name.rpartition(".")
             if weight.shape != expected.shape:
                 raise ValueError(name)
-            if isinstance(module := model.get_submodule(part), nn.Linear) and fits_half(weight):
+            if isinstance(module := model.get_submodule(part), nn.Linear) and _fits_half(weight):
                 model.set_submodule(part, HalfLinear(weight))
             else:  # Rows of the embedding are only looked up, so it can stay as narrow as it was published.
                 kind = weight.dtype if part == "embedding" else torch.float32
                 setattr(module, attribute, nn.Parameter(weight.to(kind, copy=True)))
     return model.eval().requires_grad_(False)
+
+
+def _fits_half(weight: Tensor) -> bool:
+    """Whether float16 holds these numbers to within 3e-8, as it does bfloat16, and this processor gains by it."""
+    largest = torch.finfo(torch.float16).max
+    return has_half_kernel() and weight.dtype == torch.bfloat16 and float(weight.abs().max()) < largest

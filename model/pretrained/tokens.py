@@ -29,7 +29,7 @@ _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\ufffd]")
 # Byte-level vocabularies write printable bytes as themselves, and the others as the characters from U+0100 on.
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
-_BYTES = {chr(byte): byte for byte in _PRINTABLE} | {
+BYTE_OF = {chr(byte): byte for byte in _PRINTABLE} | {
     chr(256 + rank): byte for rank, byte in enumerate(sorted({*range(256)} - {*_PRINTABLE}))
 }
 
@@ -123,7 +123,7 @@ class Speller:
         if id_ in self.control or id_ == self.unknown:
             return _Piece(name=f"⟨{_SHORT_NAMES.get(token, token.strip('<|>[]'))}⟩", special=id_ != self.unknown)
         if self.scheme == "ByteLevel":
-            return _Piece(bytes(_BYTES[character] for character in token))
+            return _Piece(bytes(BYTE_OF[character] for character in token))
         if self.scheme == "WordPiece":
             token = f" {token}" if regex.match(r"\p{Latin}", token) else token.removeprefix("##")
         return _Piece(token.replace(WORD_START, " ").encode())
@@ -168,7 +168,7 @@ def _spell(found: Sequence[tuple[int, _Piece]]) -> Tokens:
             labels += [name] * len(spellings)
             words += [Group(name, index, index + 1) for index in range(first, len(labels))]
         else:
-            labels += _labels(spellings)
+            labels += byte_labels(spellings)
             words += _words(spellings, first)
     return Tokens(
         tuple(id_ for id_, _ in found), tuple(labels), tuple(piece.special for _, piece in found), tuple(words)
@@ -183,7 +183,7 @@ def _text(raw: bytes) -> str:
     return raw.decode(errors="surrogateescape")
 
 
-def _labels(spellings: list[bytes]) -> list[str]:
+def byte_labels(spellings: list[bytes]) -> list[str]:
     """A token that holds only part of a character or an emoji shows all of it, and then its own bytes."""
     whole = b"".join(spellings)
     cuts = _cuts(whole, _CHARACTER)

@@ -14,7 +14,7 @@ from model.lessons.change import ROUNDING
 from .common.cache import cached
 from .common.cards import Outcome, Question, check_yourself, mistake, try_it
 from .common.formula import formula_and_code
-from .common.run import SentenceSettings, translator
+from .common.run import Run, SentenceSettings, translator
 from .common.translation import translation
 from .common.view import View, figure
 from .lanes import Lane, require
@@ -30,14 +30,18 @@ def _blocks(side: str) -> list[str]:
     return [site.removesuffix(".self") for site in translator().model.config.sites()[side]]
 
 
+def _first_at_work(normal: Run, side: str) -> int:
+    return block.first_at_work(normal.trace, _blocks(side))
+
+
 class Settings(SentenceSettings):
     side = option("encoder", LAYERS)
     stack = option("untrained", ["untrained", "trained"])
 
     @cached_property
     def layer(self) -> int:
-        blocks = _blocks(self.side)
-        return self.read("layer", block.first_at_work(self.normal.trace, blocks), int, range(len(blocks)).__contains__)
+        layers = range(len(_blocks(self.side)))
+        return self.read("layer", cached(_first_at_work, self.normal, self.side), int, layers.__contains__)
 
     @property
     def block_name(self) -> str:

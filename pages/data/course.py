@@ -12,8 +12,10 @@ class Lesson(NamedTuple):
     part: Literal["start", "input", "attention", "output", "beyond", "today"]
     bar: Literal["sentence", "switches", "none"] = "sentence"
     """How much of the shared bar it shows."""
-    short: bool = False
-    """Whether it is on the 20-minute path."""
+    short: tuple[str, ...] = ()
+    """If it is on the 20-minute path, the views that it shows there."""
+    real_models: bool = False
+    """Whether it uses the pretrained models that are on this computer."""
     full: bool = True
     """False for a page with no experiments or questions."""
 
@@ -23,22 +25,22 @@ class Lesson(NamedTuple):
 
 
 LESSONS = (
-    Lesson("overview", "start", short=True),
-    Lesson("idea", "start", short=True),
+    Lesson("overview", "start", short=("diagram", "quiz")),
+    Lesson("idea", "start", short=("wiring", "lookup", "real", "quiz")),
     Lesson("tokens", "input"),
     Lesson("embeddings", "input"),
     Lesson("positions", "input"),
-    Lesson("attention", "attention", short=True),
+    Lesson("attention", "attention", short=("steps", "mutual", "quiz")),
     Lesson("heads", "attention"),
     Lesson("scaling", "attention"),
     Lesson("masks", "attention"),
     Lesson("block", "output"),
-    Lesson("decoding", "output", short=True),
+    Lesson("decoding", "output", short=("steps", "pick", "quiz")),
     Lesson("training", "beyond", bar="none"),
     Lesson("why", "beyond", bar="none"),
-    Lesson("pretrained", "beyond", bar="switches"),
-    Lesson("llm", "today", bar="switches", short=True),
-    Lesson("modern", "today", bar="switches"),
+    Lesson("pretrained", "beyond", bar="switches", real_models=True),
+    Lesson("llm", "today", bar="switches", short=("write", "chat", "induction", "facts", "quiz"), real_models=True),
+    Lesson("modern", "today", bar="switches", real_models=True),
     Lesson("labs", "today", bar="none", full=False),
 )
 EXAMPLES: dict[str, list[str]] = tomllib.loads((ASSETS / "examples.toml").read_text(encoding="utf-8"))

@@ -1,12 +1,13 @@
 """Writing the translation."""
 
+from functools import cached_property
 from typing import Any
 from zlib import crc32
 
 from model.core.messages import InputError
 from model.core.sampling import GREEDY, Strategy, narrowed, tempered
 from model.core.transformer import PAD
-from model.core.translator import MAX_OUTPUT_TOKENS, output_limit
+from model.core.translator import MAX_OUTPUT_TOKENS, Output, output_limit
 from model.lessons.beam import tree
 from model.lessons.reorder import ready_reorderings
 from model.lessons.writing import Picks, Score, Writing, describe, samples, score, score_of, traced, written
@@ -27,12 +28,24 @@ LIMITS = {"temperature": (0, HOTTEST), "top_k": (1, MOST_KEPT), "top_p": (LEAST_
 AFRESH: dict[str, Any] = dict.fromkeys(["method", "picks", "picked_in"])
 
 
+class _UnmaskedRun(Run):
+    """Without the mask no single pass shows every step, so the bar and the figures share one slow writing."""
+
+    @property
+    def translation(self) -> Output:
+        return _writing(self, GREEDY, ()).translation
+
+
 class Settings(SentenceSettings):
     method = option("greedy", ("greedy", "temperature", "top_k", "top_p"))
     temperature, top_p = number(1.0, 0, HOTTEST), number(0.9, LEAST_SHARE, 1)
     top_k, seed = integer(5, 1, MOST_KEPT), integer(1, 0, LAST_SEED)
     beam, search = integer(3, 1, WIDEST), flag(False)
     target, order = text(), option("swap", ("swap", "reverse", "shuffle"))
+
+    @cached_property
+    def run(self) -> Run:
+        return (Run if self.mask else _UnmaskedRun)(self.sentence, self.switches)
 
     @property
     def strategy(self) -> Strategy:

@@ -10,7 +10,16 @@ from model.core.transformer import Transformer
 from model.core.translator import Sentence
 from model.lessons import word2vec
 from model.lessons.context import RADII, compare, repeated
-from model.lessons.embeddings import KINDS, best_connected, flatten, look_up, neighbourhoods, pick_rows, vocabulary
+from model.lessons.embeddings import (
+    KINDS,
+    best_connected,
+    directions,
+    flatten,
+    look_up,
+    neighbourhoods,
+    pick_rows,
+    vocabulary,
+)
 
 from .common.cache import cached
 from .common.cards import Outcome, Question, check_yourself, mistake, try_it
@@ -59,7 +68,7 @@ def _two_maps(language: str) -> dict[str, Any]:
     trained, numbers = word2vec.train(corpus["text"]), torch.tensor(list(groups.values()))
     rows = [trained.words.index(word) for word in groups]
     vectors, guesses = trained.vectors[:, rows], trained.guesses[:, rows].topk(GUESSES)
-    points, kept = flatten(vocabulary(translator()).directions[[encode(word)[0] for word in groups]])
+    points, kept = flatten(directions(translator(), [encode(word)[0] for word in groups]))
     return {
         "sentences": [line.split() for line in corpus["text"].splitlines()],
         "vocabulary": trained.words,

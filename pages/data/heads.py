@@ -42,6 +42,10 @@ def _group(run: Run, kind: str, sites: list[str]) -> dict[str, object]:
     return {"kind": kind, "rows": rows, "columns": columns, "layers": layers}
 
 
+def _probability(run: Run) -> float:
+    return typical_probability(run.trace, run.target.ids)
+
+
 def grid(settings: Settings) -> View:
     run = settings.run
     return figure(
@@ -50,17 +54,21 @@ def grid(settings: Settings) -> View:
         groups=[_group(run, kind, sites) for kind, sites in translator().model.config.sites().items()],
         opening=head_id(opening_head(run, "cross")),
         off=sorted(map(head_id, run.switches.heads_off)),
-        probability=typical_probability(run.trace, run.target.ids),
-        normal_probability=typical_probability(run.normal.trace, run.target.ids),
+        probability=cached(_probability, run),
+        normal_probability=cached(_probability, run.normal),
         changed=run != run.normal,
         mask=settings.mask,
     )
 
 
+def _most_resting(normal: Run, kind: str, key: int) -> Head:
+    return most_resting(normal.trace, translator().model.config.sites()[kind], key)
+
+
 def _resting_place(run: Run, kind: str) -> dict[str, Any]:
     labels = axes(run, kind)[0]
     key = len(labels) - 1 if kind == "encoder" else 0
-    head = most_resting(run.normal.trace, translator().model.config.sites()[kind], key)
+    head = cached(_most_resting, run.normal, kind, key)
     found = rest(run.trace, head, key)
     says = phrase(f"heads.resting.says.{found.kind}", token=labels[key])
     return {"head": head_name(head), "labels": labels, "rest": found, "says": says}

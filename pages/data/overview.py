@@ -11,6 +11,7 @@ from model.lessons.overview import clearest_step, lane
 from model.lessons.percents import whole_percents
 from model.lessons.size import PAPER_BASE, PAPER_BIG, size_of
 
+from .common.cache import cached
 from .common.cards import Outcome, Question, check_yourself, mistake, try_it
 from .common.formula import formula_and_code
 from .common.heads import opening_head, place
@@ -62,10 +63,10 @@ def _following(run: Run) -> Candidates:
     return candidates(translator().tokenizer, run.trace["logits"][0], run.target.ids, count=5)
 
 
-def _opening_step(run: Run) -> int:
-    aligned = opening_head(run, "cross")
-    cross = run.normal.trace[f"{aligned.site}.weights"][0, aligned.number]
-    return clearest_step(cross, run.sentence.labels, run.target.labels)
+def _opening_step(normal: Run) -> int:
+    aligned = opening_head(normal, "cross")
+    cross = normal.trace[f"{aligned.site}.weights"][0, aligned.number]
+    return clearest_step(cross, normal.sentence.labels, normal.target.labels)
 
 
 def diagram(settings: Settings) -> View:
@@ -83,7 +84,7 @@ def diagram(settings: Settings) -> View:
         written=run.target.labels,
         finished=run.target.finished,
         parameters=size_of(translator().model.config).total,
-        opening=_opening_step(run),
+        opening=cached(_opening_step, run.normal),
         sizes=_sizes(run),
         switches=run.switches,
         altered=run != run.normal,
@@ -131,7 +132,7 @@ def formula(settings: Settings) -> list[View]:
         worked="overview/formula",
         written=run.target.labels,
         probabilities=following.probabilities.gather(1, following.written[:, None])[:, 0],
-        opening=_opening_step(run),
+        opening=cached(_opening_step, run.normal),
         masked=run.switches.mask,
         **_sizes(run),
     )

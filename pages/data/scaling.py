@@ -30,7 +30,7 @@ class Settings(SentenceSettings):
 
     @property
     def head(self) -> Head:
-        return self.read("head", _opening(self.normal), shipped_heads().__getitem__)
+        return self.read("head", cached(_opening, self.normal)[0], shipped_heads().__getitem__)
 
 
 @keeping(megabytes=32)
@@ -38,16 +38,18 @@ def _both_ways(run: Run) -> dict[str, BothWays]:
     return every_site(run.trace, translator().model.config)
 
 
-def _opening(run: Run) -> Head:
-    return most_sharpened(_both_ways(run.normal), translator().model.config.sites()["encoder"])
+def _opening(normal: Run) -> tuple[Head, int]:
+    """The head that the division softens most, and in it the row."""
+    head = most_sharpened(_both_ways(normal), translator().model.config.sites()["encoder"])
+    divided, undivided = _both_ways(normal)[head.site].row_entropy[:, head.number]
+    return head, int((divided - undivided).argmax())
 
 
 def _layout(run: Run) -> dict[str, Any]:
     config = translator().model.config
     kinds = {kind: axes(run, kind) for kind in config.sites()}
-    head = _opening(run)
-    divided, undivided = _both_ways(run.normal)[head.site].row_entropy[:, head.number]
-    opening = {"opening": head_id(head), "row": (divided - undivided).argmax()}
+    head, row = cached(_opening, run.normal)
+    opening = {"opening": head_id(head), "row": row}
     return {"sites": all_sites(), "axes": kinds, "heads": config.heads, **opening}
 
 
@@ -122,7 +124,7 @@ def formula(settings: Settings) -> list[View]:
 
 
 def mistakes(settings: Settings) -> list[View]:
-    opening, root = _opening(settings.normal), math.sqrt(translator().model.config.d_k)
+    opening, root = cached(_opening, settings.normal)[0], math.sqrt(translator().model.config.d_k)
     both = _both_ways(settings.run)[opening.site]
     (scaled, unscaled), weights = both.entropy[:, opening.number], both.weights[:, opening.number]
     winners = {"head": head_name(opening), "same": same_winners(weights), "rows": weights.size(1)}
@@ -134,7 +136,8 @@ def mistakes(settings: Settings) -> list[View]:
 
 def review(settings: Settings) -> View:
     """Keeps to the opening head with every switch on, so that neither a pick nor a flip changes a question."""
-    opening, labels, d_k = _opening(settings.normal), settings.sentence.labels, translator().model.config.d_k
+    opening, _ = cached(_opening, settings.normal)
+    labels, d_k = settings.sentence.labels, translator().model.config.d_k
     both, root = _both_ways(settings.normal)[opening.site], math.sqrt(d_k)
     best, keys = (opening.number, 0, 0), len(labels)
     score, even = round(both.rivals.scores[best].item(), 1), math.log2(keys)

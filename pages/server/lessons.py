@@ -24,7 +24,7 @@ from .messages import File, Item, Refused
 from .pool import Busy, Caller, Pool, topic_of, with_items
 from .sections import Sections
 
-WITH_MODELS = ("pretrained", "llm", "modern")
+WITH_MODELS = {lesson.name for lesson in LESSONS if lesson.real_models}
 COOKIE = "glassformer_visitor"
 MOST_UPLOAD_BYTES = 25 * 2**20
 MOST_BYTES_ARRIVING = 6 * MOST_UPLOAD_BYTES

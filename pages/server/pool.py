@@ -59,14 +59,14 @@ class Worker:
         self._executor: ProcessPoolExecutor | None = None
         self._serving: asyncio.Task[None] | None = None
         self._give_way = multiprocessing.RawValue(c_bool)
-        self._recent: TTLCache[str, None] = TTLCache(CROWD, CROWD_SECONDS)
+        self.recent: TTLCache[str, None] = TTLCache(CROWD, CROWD_SECONDS)
         self._served: dict[str, float] = {}
         """The seconds that each visitor has had lately."""
         self._charged_at = 0.0
         self.allowance = LIGHT_ALLOWANCE if lane == Lane.LIGHT else 0.0
 
     def is_full(self, caller: Caller) -> bool:
-        if caller.ahead and len(self._recent) >= CROWD:
+        if caller.ahead and len(self.recent) >= CROWD:
             return True
         own = sum(job.caller.visitor == caller.visitor for job in self.line)
         return own >= MOST_EACH or len(self.line) >= (LONGEST_LINE_AHEAD if caller.ahead else LONGEST_LINE)
@@ -76,7 +76,7 @@ class Worker:
         if self.is_full(caller):
             raise Busy
         if not caller.ahead:
-            self._recent[caller.visitor] = None
+            self.recent[caller.visitor] = None
         self.line.append(job := _Job(caller, call, asyncio.get_running_loop().create_future()))
         self._interrupt_if_outranked()
         if not self._serving or self._serving.done():
@@ -156,8 +156,11 @@ class Pool:
     def worker(self, lane: Lane, topic: str) -> Worker:
         """Work on one sentence keeps to one worker, which has its earlier results, unless that is far behind."""
         if not (placed := self._placed.get((lane, topic))):
-            usual = self.lanes[lane][crc32(topic.encode()) % len(self.lanes[lane])]
-            placed = min(self.lanes[lane], key=lambda worker: len(worker.line) - UNEVEN * (worker is usual))
+            workers = self.lanes[lane]
+            # A lone visitor needs only one, and would fill every worker's memory with the same things.
+            alone = len({visitor for worker in workers for visitor in worker.recent}) <= 1
+            usual = workers[0 if alone else crc32(topic.encode()) % len(workers)]
+            placed = min(workers, key=lambda worker: len(worker.line) - UNEVEN * (worker is usual))
             self._placed[lane, topic] = placed
         return placed
 
@@ -177,7 +180,7 @@ class Pool:
     async def start(self) -> None:
         """The worker for pretrained models waits until one is opened."""
         workers = [*self.lanes[Lane.LIGHT], *self.lanes[Lane.HEAVY]]
-        await asyncio.gather(*(worker.run(Caller(""), "outline", "overview") for worker in workers))
+        await asyncio.gather(*(worker.run(Caller("", ahead=True), "outline", "overview") for worker in workers))
 
     def stop(self) -> None:
         for workers in self.lanes.values():

@@ -1,4 +1,3 @@
-import copy
 import math
 
 import numpy as np
@@ -10,6 +9,7 @@ from torch import nn
 
 from model.core.tap import ALL_ON
 from model.core.transformer import Config, Transformer
+from model.core.translator import Translator
 from model.lessons import word2vec
 from model.lessons.context import mixers, repeated, window_average
 from model.lessons.embeddings import KINDS, NEIGHBOURS, flatten, look_up, neighbourhoods, vocabulary
@@ -163,7 +163,7 @@ def test_without_positions_attention_cannot_tell_them_apart_but_a_window_can():
 
 
 def test_only_attention_feels_a_distant_word(translator):
-    model = copy.deepcopy(translator.model).double()  # The first layer's weight on a far word can be tiny.
+    model = Translator.load().model.double()  # The first layer's weight on a far word can be tiny.
     one, other = (
         mixers(model, translator.read(f"I saw a saw in the old {place}.").ids, ALL_ON) for place in ("house", "car")
     )

@@ -64,7 +64,7 @@ def assert_equals_transformers(network, ids):
 @pytest.mark.parametrize("half", [True, False])
 def test_every_logit_and_weight_equals_transformers_with_and_without_the_fast_kernel(tiny, monkeypatch, half):
     if not half:
-        monkeypatch.setattr(language, "fits_half", lambda _: False)
+        monkeypatch.setattr(language, "has_half_kernel", lambda: False)
     network = LanguageNetwork(tiny["smollm2"])
     assert_equals_transformers(network, network.speller.encode(TEXT).ids)
 

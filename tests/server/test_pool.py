@@ -107,6 +107,15 @@ async def test_a_crowded_worker_makes_no_guesses(rig):
         await rig.start("a", "guess", ahead=True)
 
 
+def test_a_lone_visitor_keeps_to_one_worker_and_two_spread_out(monkeypatch):
+    monkeypatch.setattr(pool.os, "process_cpu_count", lambda: 4)
+    made = Pool()
+    first = made.lanes[Lane.LIGHT][0]
+    for visitor, workers in ("a", 1), ("b", 4):
+        first.recent[visitor] = None
+        assert len({made.worker(Lane.LIGHT, f"{visitor} {number}") for number in range(40)}) == workers
+
+
 @in_a_loop
 async def test_a_class_on_one_link_shares_one_job_and_other_settings_share_its_result(rig):
     sections, _ = Sections(rig.pool), await rig.hold()

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+from model.core.half import quickened
 from model.core.messages import InputError
 from model.core.tap import ALL_ON, Head, Switches, Trace
-from model.core.translator import Sentence, Translation, Translator
+from model.core.translator import Output, Sentence, Translation, Translator
 
 from ..course import EXAMPLES
 from ..lanes import Lane, require
@@ -22,7 +23,8 @@ class NoSentence(Exception):
 
 @cache
 def translator() -> Translator:
-    return Translator.load()
+    shipped = Translator.load()
+    return Translator(quickened(shipped.model), shipped.tokenizer)
 
 
 @keeping(megabytes=8)
@@ -64,7 +66,7 @@ class Run:
         return Run(self.sentence)
 
     @property
-    def translation(self) -> Translation:
+    def translation(self) -> Output:
         """What the model writes with these switches."""
         return _translate(self.sentence, self.switches)
 

@@ -7,7 +7,7 @@ import regex
 
 from model.core.messages import InputError
 from model.core.tokenizer import FIRST_BYTE
-from model.core.translator import Translation
+from model.core.translator import Output, Translation
 
 from .run import NoSentence, Run, SentenceSettings, translator
 from .view import View, problem
@@ -57,7 +57,7 @@ def _doubts(written: Translation) -> list[Piece]:
     ]
 
 
-def _differences(normal: Translation, altered: Translation) -> tuple[list[Piece], list[Piece]]:
+def _differences(normal: Translation, altered: Output) -> tuple[list[Piece], list[Piece]]:
     before, after = WORD_OR_CHARACTER.findall(normal.text), WORD_OR_CHARACTER.findall(altered.text)
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return (
