@@ -62,7 +62,7 @@ TIME_CELL = f"""async (source) => {{
     changes.observe(cell.outputArea.node, {{ childList: true, subtree: true }});
   }});
   await {PAINTED};
-  return [performance.now() - start, picture().querySelectorAll("line, [data-head] canvas").length];
+  return [performance.now() - start, picture().querySelectorAll("line, .tiles ~ [data-head]").length];
 }}"""
 SET_CELL = "(source) => jupyterapp.shell.currentWidget.content.widgets[2].model.sharedModel.setSource(source)"
 TIME_HEAD = f"""async (button, action) => {{

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests import driver
+from tests import driver, tiny_models
 
 expect.set_options(timeout=driver.PATIENCE_MS / 2)
 
@@ -19,6 +19,12 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser):
     with driver.serve() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def mirror(tmp_path_factory):
+    with tiny_models.mirror(tiny_models.save_all(tmp_path_factory.mktemp("hub"))) as started:
         yield started
 
 

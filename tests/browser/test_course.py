@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from pages.data.course import LESSONS
@@ -41,10 +42,33 @@ def test_the_rail_marks_a_finished_lesson_and_offers_a_short_way(visitor):
         question.locator(".answer").first.click()
     page.get_by_role("button", name="20 minutes").click()
     visitor.open("attention")
-    expect(page.locator(".rail nav a")).to_have_count(sum(lesson.short for lesson in LESSONS))
+    expect(page.locator(".rail nav a")).to_have_count(sum(bool(lesson.short) for lesson in LESSONS))
     expect(page.locator(".rail [aria-current] .finished")).to_have_count(1)
     expect(page.locator(".finished")).to_have_count(1)
     expect(page.locator("a[rel=next]")).to_have_attribute("data-path", "decoding")
+
+
+@pytest.mark.parametrize("lesson", [lesson for lesson in LESSONS if lesson.short], ids=lambda lesson: lesson.name)
+def test_the_short_way_shows_a_lessons_main_parts_and_unfolds_the_rest(visitor, lesson):
+    page = visitor.open(lesson.path).page
+    sections = page.locator(".section:has(> .glass):visible")
+    whole = sections.count()
+    page.get_by_role("button", name="20 minutes").click()
+    expect(sections).to_have_count(len(lesson.short))
+    for name in lesson.short:
+        expect(visitor.view(f"{lesson.name}.{name}")).to_be_visible()
+    visitor.open(lesson.path).flip("scale").page.get_by_role("button", name="Show the whole lesson").click()
+    expect(sections).to_have_count(whole)
+    visitor.settle()
+
+
+def test_a_phone_offers_the_short_way_at_once_and_a_term_still_opens_the_glossary(visit):
+    visitor = visit(viewport=driver.PHONE).open()
+    expect(short := visitor.page.get_by_role("button", name="20 minutes")).to_be_in_viewport(ratio=1)
+    short.click()
+    expect(visitor.view("overview.glossary")).to_be_hidden()
+    visitor.page.locator(".headline [data-term]").first.click()
+    expect(visitor.settle().view("overview.glossary")).to_be_in_viewport()
 
 
 def test_switching_language_quickly_leaves_one_language(visitor):

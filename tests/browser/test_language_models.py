@@ -12,14 +12,8 @@ from tests.browser.test_every_lesson import MARKUP, assert_readable
 
 
 @pytest.fixture(scope="module")
-def hub(tmp_path_factory):
-    with tiny_models.mirror(tiny_models.save_all(tmp_path_factory.mktemp("hub"))) as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def with_models(browser, hub, tmp_path_factory):
-    env = tiny_models.hub_settings(hub, tmp_path_factory.mktemp("home")) | {"GLASSFORMER_MODELS": str(hub.root)}
+def with_models(browser, mirror, tmp_path_factory):
+    env = tiny_models.hub_settings(mirror, tmp_path_factory.mktemp("home")) | {"GLASSFORMER_MODELS": str(mirror.root)}
     with driver.serve(env=env) as server:
         yield server
 
@@ -62,13 +56,13 @@ def test_the_figures_of_modern_follow_their_controls(visitor):
     expect(visitor.view("modern.grouped").locator(".sum")).to_contain_text("1.1 GB")
 
 
-def test_own_text_asks_for_the_model_and_is_written_once_it_has_come(visit, hub, tmp_path):
-    with driver.serve(env=tiny_models.hub_settings(hub, tmp_path) | {"GLASSFORMER_MODELS": ""}) as server:
+def test_own_text_asks_for_the_model_and_is_written_once_it_has_come(visit, mirror, tmp_path):
+    with driver.serve(env=tiny_models.hub_settings(mirror, tmp_path) | {"GLASSFORMER_MODELS": ""}) as server:
         visitor = visit(server.url).open("llm")
         figure = visitor.view("llm.write")
         enter(visitor, "llm.write", "the cat")
         expect(figure.locator("[data-source=instead]")).to_be_visible()
-        assert not hub.requests
+        assert not mirror.requests
         figure.get_by_role("button", name="Download 271 MB").click()
         expect(figure.locator(".written")).to_contain_text("We stop it here")
         expect(figure.locator("[data-source=live]")).to_be_visible()

@@ -13,12 +13,6 @@ PATIENT = {"timeout": driver.PATIENCE_MS}
 
 
 @pytest.fixture(scope="module")
-def mirror(tmp_path_factory):
-    with tiny_models.mirror(tiny_models.save_all(tmp_path_factory.mktemp("hub"))) as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
 def server(browser, mirror, tmp_path_factory):
     """Every model but SmolLM2 is in its local folder."""
     home = tmp_path_factory.mktemp("home")

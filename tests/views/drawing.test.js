@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Tensor } from "../../assets/views/core/tensor.js";
-import { equals, printed } from "../../assets/views/parts/equals.js";
+import { equals, printed } from "../../assets/views/parts/rounding.js";
 import { shrunk } from "../../assets/views/parts/shrunk.js";
 
 test("a sum says = only if its printed terms give its printed result", () => {

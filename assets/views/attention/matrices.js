@@ -6,9 +6,9 @@ import { style } from "../core/style.js";
 import { Tensor } from "../core/tensor.js";
 import { plain } from "../core/text.js";
 import { arithmetic, largest, product, sum, working } from "../parts/arithmetic.js";
-import { equals, printed } from "../parts/equals.js";
 import { cellSize, fullWeight, headPicker } from "../parts/layer.js";
 import { hovered, matrix, matrixTable } from "../parts/matrix.js";
+import { equals, printed } from "../parts/rounding.js";
 import { projected } from "./projected.js";
 import { borrowLayer, scalingState, selection } from "./selection.js";
 

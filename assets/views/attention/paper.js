@@ -5,7 +5,7 @@ import { number } from "../core/numbers.js";
 import { style } from "../core/style.js";
 import { say } from "../core/text.js";
 import { choice, field } from "../parts/controls.js";
-import { equals, printed } from "../parts/equals.js";
+import { equals, printed } from "../parts/rounding.js";
 
 style(import.meta.url);
 

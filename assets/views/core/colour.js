@@ -53,19 +53,20 @@ export function shade(value, scale = "weight", max = 1) {
   return { background: `rgb(${red} ${green} ${blue})`, color: light ? "#000" : "#fff" };
 }
 
+/** Each number's colour, as the four bytes of a pixel. */
+export function colours(data, scale, max) {
+  const [pixels, steps] = [new Uint32Array(data.length), new Uint32Array(table(scale).buffer)];
+  const [zero, slope] = lineOf(scale, max);
+  for (let index = 0; index < pixels.length; index++) pixels[index] = steps[stepOf(data[index], zero, slope)];
+  return pixels;
+}
+
 /** One pixel a number. CSS enlarges it. */
 export function paint(canvas, values, scale, max) {
   const [rows, columns] = values.shape.length === 1 ? [1, values.length] : values.shape;
   if (!rows || !columns) return;
   if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
-  const picture = new ImageData(columns, rows);
-  const [pixels, colours, data] = [
-    new Uint32Array(picture.data.buffer),
-    new Uint32Array(table(scale).buffer),
-    values.data,
-  ];
-  const [zero, slope] = lineOf(scale, max);
-  for (let index = 0; index < pixels.length; index++) pixels[index] = colours[stepOf(data[index], zero, slope)];
+  const picture = new ImageData(new Uint8ClampedArray(colours(values.data, scale, max).buffer), columns);
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(picture, 0, 0);
 }
 

@@ -1,6 +1,6 @@
 /**
  * What Python says of the course. It is filled in before any view is drawn.
- * @typedef {{ name: string, path: string, part: string, bar: "sentence" | "switches" | "none", short: boolean, full: boolean }} Lesson
+ * @typedef {{ name: string, path: string, part: string, bar: "sentence" | "switches" | "none", short: string[], full: boolean }} Lesson
  * @type {{ lessons: Lesson[], languages: Record<string, string>, examples: Record<string, string[]>,
  *   classroom: string | null, room: boolean, exported: boolean }}
  */

@@ -18,7 +18,10 @@ export function showStatus(next) {
   if (next === state) return;
   state = next;
   clearTimeout(waiting);
-  const show = () => patch(status, next ? h("p", { class: next }, rich(`shell.status.${next}`)) : []);
+  const show = () => {
+    patch(status, next ? h("p", { class: next }, rich(`shell.status.${next}`)) : []);
+    document.documentElement.classList.toggle("kept-waiting", Boolean(next));
+  };
   if (next === "working") waiting = setTimeout(show, WAIT_MS);
   else show();
 }

@@ -12,7 +12,7 @@ import { indexOf } from "./exported.js";
 import { Loader } from "./loader.js";
 import { drop, dropUnusable, notice, showStatus } from "./notice.js";
 import { currentSlide, isPresenting, refit, showSlide } from "./presenter.js";
-import { onProgress } from "./progress.js";
+import { isFolded, onProgress, unfold } from "./progress.js";
 import "./keys.js";
 import { nearest } from "./nearest.js";
 import { untilItWorks } from "./retry.js";
@@ -126,6 +126,8 @@ async function draw(from) {
 function fill(place, section, loaded) {
   place.drawn = section;
   place.box.classList.remove("pending");
+  const isMain = ({ key }) => lesson.short.some((name) => key === `${lesson.name}.${name}`);
+  place.box.classList.toggle("further", !section.views.some(isMain));
   for (const [key, view] of place.views) {
     if (section.views.some((next) => next.key === key && loaded.get(next.module) === view.module)) continue;
     view.remove();
@@ -173,6 +175,7 @@ function chooseLanguage() {
 function drawShell() {
   document.title = `${plain(`${lesson.name}.name`)} · Glassformer`;
   shell.headline.key = lesson.name;
+  page.classList.toggle("folded", isFolded(lesson));
   for (const view of Object.values(shell)) view.show({ lesson });
 }
 
@@ -194,6 +197,7 @@ function arrive() {
     [lesson, places, loader] = [next, [], new Loader(next.name, { wanted, draw, neighbours, noteKept })];
     ready = ready.then(drawShell);
   }
+  if (["term", "slide", "tried"].some((name) => url.get(name) !== null)) ready.then(() => unfold(lesson));
   if (typed !== null && typed !== chosen) ready.then(() => drop("lang", chosen));
   return update(true);
 }

@@ -6,6 +6,8 @@ import { store, stored } from "./stored.js";
 const listeners = new Set();
 const state = { finished: stored("finished", []), short: stored("short", false) };
 
+let unfolded = null;
+
 export const onProgress = (listener) => listeners.add(listener);
 
 function change(name, value) {
@@ -18,7 +20,15 @@ export const isFinished = (name) => state.finished.includes(name);
 export const finish = (name) => isFinished(name) || change("finished", [...stored("finished", state.finished), name]);
 
 export const isShort = () => state.short;
-export const chooseShort = (short) => change("short", short);
+export const chooseShort = (short) => ((unfolded = null), change("short", short));
+
+/** On the short way a lesson shows only its main parts, until the learner or a link asks for another. */
+export const isFolded = (lesson) => state.short && lesson.short.length > 0 && lesson !== unfolded;
+
+export function unfold(lesson) {
+  unfolded = lesson;
+  for (const listener of listeners) listener();
+}
 
 /** The lessons of the chosen way, and the open one wherever it lies. */
-export const way = (open) => course.lessons.filter((lesson) => !state.short || lesson.short || lesson === open);
+export const way = (open) => course.lessons.filter((lesson) => !state.short || lesson.short.length || lesson === open);

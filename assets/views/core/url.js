@@ -23,6 +23,7 @@ const SHARED = [
 
 const listeners = new Set();
 const unwritten = new Map(); // Browsers limit how often the URL may change, and a slider moves faster than that.
+const [WRITE_MS, LATEST_WRITE_MS] = [100, 400];
 let timer;
 /** A training run is found by its settings, so these lessons open again as they were left. */
 const left = new Map([
@@ -57,11 +58,15 @@ function write() {
   unwritten.clear();
 }
 
+function writeIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(write, milliseconds);
+}
+
 /** A value of null removes the parameter. */
 export function set(params) {
   for (const [name, value] of Object.entries(params)) unwritten.set(name, value === null ? null : String(value));
-  clearTimeout(timer);
-  timer = setTimeout(write, 100);
+  writeIn(WRITE_MS);
   listeners.forEach((listener) => listener());
 }
 
@@ -85,7 +90,9 @@ export function ask(changes) {
   // A prediction, and its experiment, were about the earlier sentence.
   const isNew = ["text", "sentence"].some((name) => name in changes && changes[name] !== get(name));
   set({ ...(isNew && ending(params())), ...changes });
-  return page.update(false, Object.keys(changes));
+  // Changing the address takes the browser a while, so the answer goes first.
+  writeIn(LATEST_WRITE_MS);
+  return page.update(false, Object.keys(changes)).then(() => writeIn(WRITE_MS / 2));
 }
 
 /** The address of a lesson, with the learner's sentence and switches. */

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { number } from "../core/numbers.js";
-import { equals, printed } from "../parts/equals.js";
+import { equals, printed } from "../parts/rounding.js";
 
 /** @param {ViewOf<"decoding/formula">} view */
 export default function (view) {

@@ -5,7 +5,7 @@ import { number } from "../core/numbers.js";
 import { style } from "../core/style.js";
 import { entry, plain } from "../core/text.js";
 import { lend } from "../parts/layer.js";
-import { share } from "../parts/shares.js";
+import { share } from "../parts/rounding.js";
 import { keyPlane, valuePlane } from "./planes.js";
 import { lookUp, pair, QUESTIONS } from "./query.js";
 

@@ -7,7 +7,7 @@ import { largest } from "../parts/arithmetic.js";
 import { stepper, toggle } from "../parts/controls.js";
 import { matrixTable } from "../parts/matrix.js";
 import { fitted, textWidth, widest } from "../parts/measure.js";
-import { share } from "../parts/shares.js";
+import { share } from "../parts/rounding.js";
 import { word } from "../parts/word.js";
 
 style(import.meta.url);

@@ -5,7 +5,7 @@ import { number } from "../core/numbers.js";
 import { entry } from "../core/text.js";
 import { operand, sum } from "../parts/arithmetic.js";
 import { borrow } from "../parts/layer.js";
-import { share } from "../parts/shares.js";
+import { share } from "../parts/rounding.js";
 import { lookUp, pair } from "./query.js";
 
 export default function (view) {

@@ -20,6 +20,6 @@ export default function (view) {
   return h(
     "footer.stack",
     h("div.onward", neighbour("prev", lessons[at - 1]), neighbour("next", lessons[at + 1])),
-    h("p.small.muted", rich("shell.about")),
+    h("details.small.muted", h("summary", view.t("credits")), h("p", rich("shell.about"))),
   );
 }

@@ -42,7 +42,7 @@ function roomButton() {
 
 export default function (view) {
   const [lessons, current] = [way(view.data.lesson), view.data.lesson.name];
-  const centre = (link) => link.closest("nav").scrollTo({ left: link.offsetLeft - 120, top: link.offsetTop - 400 });
+  const centre = (link) => link.closest("nav").scrollTo({ left: link.offsetLeft - 160, top: link.offsetTop - 400 });
   const item = ({ name, path, part }, index) => [
     part !== lessons[index - 1]?.part && index > 0 && h("div.part", view.t(`parts.${part}`)),
     h(

@@ -2,6 +2,7 @@
 
 import { course } from "../core/course.js";
 import { h } from "../core/dom.js";
+import { isFolded, unfold } from "../core/progress.js";
 import { entry, rich } from "../core/text.js";
 import { to } from "../core/url.js";
 
@@ -18,6 +19,7 @@ export default function (view) {
       h("span.muted", " · ", by, " · "),
       rich(`${name}.reading.${index}.why`),
     );
+  const more = h("button.button", { onclick: () => unfold(view.data.lesson) }, rich("shell.unfold"));
   return h(
     "section.card.prose.slide.recap",
     h("h2", rich("shell.recap")),
@@ -26,6 +28,7 @@ export default function (view) {
       recap.map((_, index) => h("li", rich(`${name}.recap.${index}`))),
     ),
     onward && h("p.muted", rich(`${name}.onward`)),
+    isFolded(view.data.lesson) && h("div.row", h("span.muted", rich("shell.folded")), more),
     exercises.length > 0 && [h("h3", rich("shell.write")), h("div.row", exercises.map(exercise))],
     h("h3", rich("shell.reading")),
     h("ul.small", reading.map(source)),

@@ -134,19 +134,21 @@ export default function (view) {
   );
   const format = (step) => (step ? `${step} / ${count}` : view.plain("all"));
   const ways = ["add", "multiply"].map((way) => [way, view.t(way)]);
-  return [
+  const controls = [
+    maskSwitch(view, layer.switches.mask),
+    headPicker(view, layer),
+    stepper(view, { count: count + 1, format, milliseconds: 1200 }),
     h(
-      "div.controls",
-      maskSwitch(view, layer.switches.mask),
-      headPicker(view, layer),
-      stepper(view, { count: count + 1, format, milliseconds: 1200 }),
-      h(
-        "div",
-        { style: { visibility: layer.switches.mask ? null : "hidden" } },
-        choice(view, { name: "how", options: ways, server: true }),
-      ),
+      "div",
+      { style: { visibility: layer.switches.mask ? null : "hidden" } },
+      choice(view, { name: "how", options: ways, server: true }),
     ),
+  ];
+  // On a phone they would fill the first screen, so there they follow the picture.
+  return [
+    !view.narrow && h("div.controls", controls),
     panels(view, tensors, { ...chosen, column: chosen.picked, ...over }),
+    view.narrow && h("div.controls", controls),
     rowStory(view, tensors, over?.row ?? chosen.row),
   ];
 }

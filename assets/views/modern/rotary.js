@@ -67,7 +67,10 @@ export default function (view) {
         h("div.controls", stepper(view, { name: "shift", count: shifts.length, format })),
         h("p", view.t("pair", pair)),
         h("div.row", { style: { gap: "8px" } }, dials),
-        h("p.well.moved", view.t(turning ? "still" : "unturned", { ...pair, moved: number(moved.at(shift), 4) })),
+        h(
+          "p.well.moved",
+          view.t(turning ? (shift ? "still" : "unmoved") : "unturned", { ...pair, moved: number(moved.at(shift), 4) }),
+        ),
       ),
       h(
         "div.stack",

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { style } from "../core/style.js";
 import { entry } from "../core/text.js";
 import { slider } from "../parts/controls.js";
-import { share } from "../parts/shares.js";
+import { share } from "../parts/rounding.js";
 
 style(import.meta.url);
 

@@ -4,8 +4,8 @@ import { classes, h, range } from "../core/dom.js";
 import { number } from "../core/numbers.js";
 import { style } from "../core/style.js";
 import { rich } from "../core/text.js";
-import { equals, printed } from "./equals.js";
 import { vector } from "./pixels.js";
+import { equals, printed } from "./rounding.js";
 
 style(import.meta.url);
 
@@ -37,7 +37,7 @@ export const product = ([left, leftClass = ""], [right, rightClass = ""]) =>
     h("span", { class: rightClass }, operand(right)),
   );
 
-/** A box of working: its name, the sum, what it comes to, and a remark. For `sign`, see equals.js. */
+/** A box of working: its name, the sum, what it comes to, and a remark. For `sign`, see rounding.js. */
 export const working = ({ name, sum, result, sign = "=", remark = null, lit, wide = false }) =>
   h(
     "div.working",

@@ -10,12 +10,14 @@ import { lines } from "./lines.js";
 import { attentionAxes, hovered, matrix } from "./matrix.js";
 import { legend, pixels } from "./pixels.js";
 import { shrunk } from "./shrunk.js";
+import { tiled } from "./tiles.js";
 import { chips } from "./tokens.js";
 
 style(import.meta.url);
 
 export const LONG = 32;
 const NOTES = 210;
+const [BORDER, DENSE_GAP] = [1, 2];
 
 const text = (name, values) => rich(`heads.grid.${name}`, values);
 const headName = ({ group, layer, number }) =>
@@ -50,11 +52,16 @@ function thumbnails(view, options, heads, size) {
       onblur: () => view.update({ preview: null }),
       onclick: () => onpick(head),
     };
-    const caption = dense ? isOff && h("span", "×") : h("span", habit);
-    const small = view.memo(`small ${head.id}`, [head.thumbnail, size], () => shrunk(head.thumbnail, size - 2));
+    if (dense) return h("button.thumbnail", props, isOff && "×");
+    const small = view.memo(`small ${head.id}`, [head.thumbnail, size], () =>
+      shrunk(head.thumbnail, size - 2 * BORDER),
+    );
     // Each thumbnail has its own scale, or a head that spreads its weight would look empty.
-    const picture = pixels(small, { max: small.extent });
-    return h("button.thumbnail", props, picture, caption);
+    return h("button.thumbnail", props, pixels(small, { max: small.extent }), h("span", habit));
+  };
+  const tile = ({ id, layer, number, thumbnail: values }) => {
+    const [row, column] = place(layer, number);
+    return { values, row, column, dimmed: off.includes(id) };
   };
   const { group, layer: lastLayer, number: lastNumber } = heads.at(-1);
   const layerName = (layer) => (dense ? layer + 1 : plain("shell.layer", { layer: layer + 1 }));
@@ -72,6 +79,7 @@ function thumbnails(view, options, heads, size) {
       { style: { "--size": `${size}px` }, onpointerleave: () => view.update({ preview: null }) },
       range(lastLayer + 1).map((layer) => h("span.axis", { style: area(layer, -1) }, layerName(layer))),
       range(lastNumber + 1).map((number) => h("span.axis", { style: area(-1, number) }, number + 1)),
+      dense && tiled(heads.map(tile), size - 2 * BORDER, DENSE_GAP + 2 * BORDER),
       heads.map(thumbnail),
     ),
   );
@@ -91,7 +99,7 @@ function room(view, groups, { dense, height }) {
   if (!dense) return { size: Math.min(76, Math.floor(across) - 4), width: most };
   const pitch = Math.floor(Math.min(across, 48, view.narrow ? Infinity : (height + 24) / down));
   const width = beside ? allLayers * pitch + 28 * groups.length : most;
-  return { size: pitch - 2, width, aside: view.width - width > height + NOTES + 56 };
+  return { size: pitch - DENSE_GAP, width, aside: view.width - width > height + NOTES + 56 };
 }
 
 /** The usual ways to draw one head, each given the options of a matrix. */

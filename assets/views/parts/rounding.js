@@ -1,4 +1,4 @@
-// Worked lines that hold when a learner checks them on paper.
+// Rounded numbers that still add up when a learner checks them on paper.
 
 import { number } from "../core/numbers.js";
 
@@ -21,3 +21,14 @@ export function printedTerms(terms, compute, result, digits = 3) {
   while (decimals < MOST_DIGITS && !holds(decimals)) decimals++;
   return each((value) => number(value, decimals).replace(/^−.*/, "($&)"));
 }
+
+/** A value as a reader sees it. */
+export const printed = (value, digits = 2) => +value.toFixed(digits);
+
+/** Where there is no room for more decimals: the sign before `result`.
+ *  `redone` is the same sum, worked from its printed terms. */
+export const equals = (redone, result, digits = 2) => (number(redone, digits) === number(result, digits) ? "=" : "≈");
+
+/** One of a set of whole percents that add up to 100. Its 0 and 100 are rounded, unless they are `exact`. */
+export const share = (percent, exact = false) =>
+  exact || (percent > 0 && percent < 100) ? `${percent}%` : percent ? ">99%" : "<1%";

@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { number } from "../core/numbers.js";
 import { plain } from "../core/text.js";
-import { equals, printed } from "../parts/equals.js";
 import { vector } from "../parts/pixels.js";
+import { equals, printed } from "../parts/rounding.js";
 import { chosenWidth, widthSlider } from "./chosen.js";
 
 /** @param {ViewOf<"scaling/additive">} view */
