@@ -10,7 +10,7 @@ FILES = {"en": "switches.webp", "zh": "switches.zh.webp"}
 MOVES = 8
 POINTER = """([x, y]) => {
   window.pointer ??= document.body.appendChild(document.createElement("div"));
-  pointer.style.cssText = `position: fixed; z-index: 999; left: ${x - 15}px; top: ${y - 15}px; width: 30px; height: 30px;
+  pointer.style.cssText = `position: fixed; z-index: 999; left: ${x - 15}px; top: ${y - 15}px; padding: 12px;
     border: 3px solid #a8480a; border-radius: 50%; background: #e69a4a66; pointer-events: none`;
 }"""
 
