@@ -59,7 +59,7 @@ def test_the_short_way_shows_a_lessons_main_parts_and_unfolds_the_rest(visitor, 
         expect(visitor.view(f"{lesson.name}.{name}")).to_be_visible()
     visitor.open(lesson.path).flip("scale").page.get_by_role("button", name="Show the whole lesson").click()
     expect(sections).to_have_count(whole)
-    visitor.settle()
+    expect(visitor.settle().page.locator(".further > .glass").first).to_be_in_viewport()
 
 
 def test_a_phone_offers_the_short_way_at_once_and_a_term_still_opens_the_glossary(visit):

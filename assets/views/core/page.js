@@ -179,6 +179,15 @@ function drawShell() {
   for (const view of Object.values(shell)) view.show({ lesson });
 }
 
+let pointedAt = "";
+
+/** A link, or the teacher whom one follows, may point at a part that the short way leaves out. */
+function unfoldForLink(anyway = false) {
+  const [before, part] = [pointedAt, url.get("term") ?? url.get("slide")];
+  pointedAt = part === null ? "" : `${lesson?.name} ${part}`;
+  if (anyway || (pointedAt && pointedAt !== before)) ready.then(() => unfold(lesson));
+}
+
 /** On opening, and whenever the address has moved as a whole. */
 function arrive() {
   const next = course.lessons.find(({ path }) => path === url.path()) ?? course.lessons[0];
@@ -197,7 +206,7 @@ function arrive() {
     [lesson, places, loader] = [next, [], new Loader(next.name, { wanted, draw, neighbours, noteKept })];
     ready = ready.then(drawShell);
   }
-  if (["term", "slide", "tried"].some((name) => url.get(name) !== null)) ready.then(() => unfold(lesson));
+  unfoldForLink(url.get("tried") !== null);
   if (typed !== null && typed !== chosen) ready.then(() => drop("lang", chosen));
   return update(true);
 }
@@ -237,6 +246,7 @@ export function open(parent, given, importModule) {
   });
   url.onChange(() => {
     followLanguage();
+    unfoldForLink();
     if (isPresenting() && loader?.count && wanted(loader.count).some(isNeglected)) update();
     clearTimeout(guessing);
     guessing = setTimeout(() => page.dataset.state === "whole" && loader.guess(neighbours()), GUESS_AFTER_MS);

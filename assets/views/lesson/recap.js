@@ -19,7 +19,11 @@ export default function (view) {
       h("span.muted", " · ", by, " · "),
       rich(`${name}.reading.${index}.why`),
     );
-  const more = h("button.button", { onclick: () => unfold(view.data.lesson) }, rich("shell.unfold"));
+  const showRest = () => {
+    unfold(view.data.lesson);
+    document.querySelector(".section.further > .glass")?.scrollIntoView();
+  };
+  const more = h("button.button", { onclick: showRest }, rich("shell.unfold"));
   return h(
     "section.card.prose.slide.recap",
     h("h2", rich("shell.recap")),
