@@ -79,9 +79,8 @@ def vocabulary(translator: Translator) -> Vocabulary:
     kinds = [0 if LATIN_WORD.fullmatch(label.lstrip(" '")) else 1 if HAN.match(label) else 2 for label in labels]
     lengths = _matrix(translator).norm(dim=1)
     shown = [label.replace(" ", WORD_START) for label in labels]
-    return Vocabulary(
-        shown, torch.tensor(kinds, dtype=torch.uint8), lengths, *flatten(directions(translator, slice(None)))
-    )
+    flat = flatten(directions(translator, torch.arange(len(labels))))
+    return Vocabulary(shown, torch.tensor(kinds, dtype=torch.uint8), lengths, *flat)
 
 
 def neighbourhoods(translator: Translator, centres: Sequence[int]) -> Neighbourhoods:
@@ -108,7 +107,7 @@ def best_connected(translator: Translator, ids: Sequence[int]) -> list[int]:
     return sorted({ids.index(id_) for id_ in ids}, key=lambda position: (-closest[position], position))
 
 
-def directions(translator: Translator, ids: Tensor | list[int] | slice) -> Tensor:
+def directions(translator: Translator, ids: Tensor | list[int]) -> Tensor:
     """Embeddings at length 1, so that a dot product is a cosine."""
     return nn.functional.normalize(_matrix(translator)[ids], dim=-1)
 

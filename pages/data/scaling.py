@@ -30,7 +30,7 @@ class Settings(SentenceSettings):
 
     @property
     def head(self) -> Head:
-        return self.read("head", cached(_opening, self.normal)[0], shipped_heads().__getitem__)
+        return self.read("head", _opening(self.normal)[0], shipped_heads().__getitem__)
 
 
 @keeping(megabytes=32)
@@ -38,6 +38,7 @@ def _both_ways(run: Run) -> dict[str, BothWays]:
     return every_site(run.trace, translator().model.config)
 
 
+@keeping(megabytes=4)
 def _opening(normal: Run) -> tuple[Head, int]:
     """The head that the division softens most, and in it the row."""
     head = most_sharpened(_both_ways(normal), translator().model.config.sites()["encoder"])
@@ -48,7 +49,7 @@ def _opening(normal: Run) -> tuple[Head, int]:
 def _layout(run: Run) -> dict[str, Any]:
     config = translator().model.config
     kinds = {kind: axes(run, kind) for kind in config.sites()}
-    head, row = cached(_opening, run.normal)
+    head, row = _opening(run.normal)
     opening = {"opening": head_id(head), "row": row}
     return {"sites": all_sites(), "axes": kinds, "heads": config.heads, **opening}
 
@@ -124,7 +125,7 @@ def formula(settings: Settings) -> list[View]:
 
 
 def mistakes(settings: Settings) -> list[View]:
-    opening, root = cached(_opening, settings.normal)[0], math.sqrt(translator().model.config.d_k)
+    opening, root = _opening(settings.normal)[0], math.sqrt(translator().model.config.d_k)
     both = _both_ways(settings.run)[opening.site]
     (scaled, unscaled), weights = both.entropy[:, opening.number], both.weights[:, opening.number]
     winners = {"head": head_name(opening), "same": same_winners(weights), "rows": weights.size(1)}
@@ -136,7 +137,7 @@ def mistakes(settings: Settings) -> list[View]:
 
 def review(settings: Settings) -> View:
     """Keeps to the opening head with every switch on, so that neither a pick nor a flip changes a question."""
-    opening, _ = cached(_opening, settings.normal)
+    opening, _ = _opening(settings.normal)
     labels, d_k = settings.sentence.labels, translator().model.config.d_k
     both, root = _both_ways(settings.normal)[opening.site], math.sqrt(d_k)
     best, keys = (opening.number, 0, 0), len(labels)

@@ -105,7 +105,7 @@ def time_ours(visitor, text):
     field = visitor.page.locator(f"{HEADS} [data-control=sentence] input")
     field.fill(text)
     milliseconds = time_action(visitor.page, lambda: field.press("Enter"), "keydown", f"{HEADS} .forecast")
-    assert visitor.settle().page.locator("[data-head]").count() == 144
+    assert visitor.settle().page.locator(".tiles ~ [data-head]").count() == 144
     return milliseconds
 
 

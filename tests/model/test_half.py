@@ -3,16 +3,14 @@
 import pytest
 import torch
 
-from model.core.half import quickened
 from model.core.tap import ALL_ON, Tap
-from model.core.translator import Translator
+from pages.data.common import run
 from pages.data.course import EXAMPLES
 
 
 @pytest.fixture(scope="module")
 def quick():
-    loaded = Translator.load()
-    return Translator(quickened(loaded.model), loaded.tokenizer)
+    return run.translator()
 
 
 @pytest.mark.parametrize("switches", [ALL_ON, *map(ALL_ON.flipped, ["mask", "scale", "positions", "feed_forward"])])

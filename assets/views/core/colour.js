@@ -65,8 +65,12 @@ export function colours(data, scale, max) {
 export function paint(canvas, values, scale, max) {
   const [rows, columns] = values.shape.length === 1 ? [1, values.length] : values.shape;
   if (!rows || !columns) return;
-  if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
-  const picture = new ImageData(new Uint8ClampedArray(colours(values.data, scale, max).buffer), columns);
+  putPixels(canvas, colours(values.data, scale, max), columns, rows);
+}
+
+export function putPixels(canvas, pixels, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const picture = new ImageData(new Uint8ClampedArray(pixels.buffer), width);
   canvas.getContext("2d", { willReadFrequently: true }).putImageData(picture, 0, 0);
 }
 

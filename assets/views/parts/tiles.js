@@ -1,6 +1,6 @@
 // Many thumbnails on one canvas. A browser makes a layer of each canvas, and hundreds take longer than the model.
 
-import { colours } from "../core/colour.js";
+import { colours, putPixels } from "../core/colour.js";
 import { h, range } from "../core/dom.js";
 import { theme } from "../core/theme.js";
 import { shrunk } from "./shrunk.js";
@@ -32,9 +32,7 @@ export const tiled = (tiles, size, gap) =>
     effect(canvas) {
       const fine = devicePixelRatio > 1 ? 2 : 1;
       const { pixels, width, height } = tilePixels(tiles, size * fine, gap * fine);
-      Object.assign(canvas, { width, height });
+      putPixels(canvas, pixels, width, height);
       Object.assign(canvas.style, { width: `${width / fine}px`, height: `${height / fine}px` });
-      const picture = new ImageData(new Uint8ClampedArray(pixels.buffer), width);
-      canvas.getContext("2d", { willReadFrequently: true }).putImageData(picture, 0, 0);
     },
   });
