@@ -11,12 +11,12 @@ from ..core.messages import LANGUAGES, Language
 from ..core.text import normalise
 from . import inventions
 from .corpus import Corpus, Pair
-from .dictionary import attested
+from .dictionary import Words, attested
 from .lexicon import WORD, Entry, Lexicon
 
 _WEIGHTS = {
     "plain": 0.62,
-    "noun": 0.05,
+    "noun": 0.15,
     "name": 0.13,
     "unknown": 0.02,
     "number": 0.11,
@@ -26,8 +26,9 @@ _WEIGHTS = {
 _TO_ENGLISH_SHARE = 0.55
 """English is the harder language to write: Chinese does not mark tense, number or articles."""
 _DICTIONARY_SHARE = 0.015
-_ATTESTED_SHARE = 0.18
-"""These examples are so short that they take a twentieth of the work."""
+_ATTESTED_SHARE = 0.4
+"""These examples are so short that they take an eighth of the work."""
+_ATTESTED_NOUN_SHARE = 0.85
 _MORE_WHEN_FINISHING = 0.5
 _PHRASE_SHARE = 0.012
 _NO_LANGUAGE_SHARE = 0.015
@@ -72,7 +73,12 @@ class Augmenter:
         self.pairs = pairs = corpus.main
         self.more = [(more, len(more) * weight) for more, weight in corpus.more]
         sentences = corpus.sentences()
-        self.attested = attested(corpus.words, sentences if corpus.words else ())
+        found = attested(corpus.words, sentences if corpus.words else ())
+        self.attested = {language: Words(words) for language, words in found.items()}
+        self.attested_nouns = {
+            language: Words({pair: seen for pair, seen in words.items() if seen.is_noun})
+            for language, words in found.items()
+        }
         lexicon = Lexicon(pairs)
         self.entries = sorted(lexicon.entries.values(), key=lambda entry: entry.dice)
         self.best_english = {entry.zh: _singular(entry, lexicon) for entry in self.entries}
@@ -111,7 +117,7 @@ class Augmenter:
             bare = pair.side(source_language).rstrip(_FINAL_MARKS)
             pair = pair._replace(**{source_language: bare}) if random.random() < 0.5 else pair
         elif self.attested[source_language] and random.random() < _ATTESTED_SHARE:
-            pair = self._as_people_wrote(random, random.choice(self.attested[source_language]), source_language)
+            pair = self._as_people_wrote(random, self.attested[source_language].draw(random), source_language)
         else:
             pair = self._passage(random, source_language, paragraphs, file_shares)
         source = pair.side(source_language)
@@ -168,8 +174,9 @@ class Augmenter:
             return random.choice(self.pairs)
         slot = random.choice(self.slots[kind])
         if kind == "noun":
-            noun = random.choice(self.nouns)
-            return slot.filled(noun.en, noun.zh)
+            wide = self.attested_nouns[source_language]
+            new = wide.draw(random) if wide and random.random() < _ATTESTED_NOUN_SHARE else random.choice(self.nouns)
+            return _with_right_article(slot.filled(new.en, new.zh), new.en)
         if kind == "borrowed":
             # One noun stays in the other language, as in 我喜欢 coffee.
             noun = random.choice(self.nouns)
@@ -197,6 +204,12 @@ class Augmenter:
         if chance > 0.75:
             return inventions.emoji(random) if chance > 0.93 else inventions.name(random, self.words)
         return inventions.word(random, self.words)
+
+
+def _with_right_article(pair: Pair, noun: str) -> Pair:
+    """By its first letter, which is right for nearly every noun."""
+    ending = "n" if noun[0].lower() in "aeio" else ""
+    return pair._replace(en=regex.sub(rf"(?<=\b[Aa])n?(?= {regex.escape(noun)}\b)", ending, pair.en))
 
 
 def _singular(entry: Entry, lexicon: Lexicon) -> str:

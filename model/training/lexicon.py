@@ -115,6 +115,13 @@ def _fragments(counts: Counter[str]) -> set[str]:
     }
 
 
+def stands_as_noun(phrase: str, words: str) -> bool:
+    """`words` is a sentence in lower case, with no marks."""
+    spaced = f" {words} "
+    before = spaced.partition(f" {phrase} ")[0].rpartition(" ")[2]
+    return before in _DETERMINERS and not _leads_a_noun(phrase, spaced)
+
+
 def _leads_a_noun(word: str, sentence: str) -> bool:
     """Tells "a red car" from "a car is" and "a car.", roughly."""
     following = sentence.partition(f" {word} ")[2].partition(" ")[0]

@@ -10,7 +10,7 @@ from model.core.text import normalise
 from model.core.tokenizer import Tokenizer
 from model.training.augment import Augmenter
 from model.training.corpus import Corpus, Pair, read_pairs, without_examples
-from model.training.dictionary import attested
+from model.training.dictionary import Sightings, Words, attested
 from model.training.dropout import ByteDropout
 from model.training.lexicon import Lexicon
 from model.training.muon import Muon
@@ -126,6 +126,23 @@ def test_a_dictionary_row_is_taught_only_if_sentences_bear_it_out():
     found = attested(rows, sentences)
     assert set(found["en"]) == {("pump", "泵"), ("read", "读"), ("library", "图书馆")}
     assert set(found["zh"]) == {*found["en"], ("pump", "帮浦")}
+
+
+def test_a_word_is_drawn_as_often_as_it_is_seen_up_to_a_limit():
+    words = Words({Pair(str(count), "字"): Sightings(count, False) for count in (2, 8, 40, 4000)})
+    random = Random(0)
+    drawn = [words.draw(random).en for _ in range(9000)]
+    assert [drawn.count(count) for count in ("2", "8", "40", "4000")] == pytest.approx([200, 800, 4000, 4000], rel=0.15)
+
+
+def test_only_a_dictionarys_nouns_are_put_into_sentences_and_with_the_right_article(pairs):
+    rows = [Pair("owl", "猫头鹰"), Pair("sleepy", "困倦")]
+    seen = [Pair("I heard the owl.", "我听见了猫头鹰。"), Pair("A sleepy child came.", "来了个困倦的孩子。")] * 2
+    main = [*pairs, Pair("Tom needs a piano.", "汤姆需要钢琴。")]
+    examples = islice(Augmenter(Corpus(main, [(seen, 0.001)], rows)).stream(Random(0), False), 20_000)
+    written = " ".join(example.target for example in examples)
+    assert "Tom needs an owl." in written and "汤姆需要猫头鹰。" in written
+    assert " a owl" not in written and "需要困倦" not in written
 
 
 def test_a_weights_scale_sets_its_start_and_its_steps(pairs):
