@@ -70,6 +70,12 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument(
         "--start-from", type=Path, metavar="FOLDER", help="go on from a trained model, with its tokenizer and weights"
     )
+    train.add_argument(
+        "--only",
+        default="",
+        metavar="PART",
+        help="change only the matrices of this part, such as encoder.0.self_attention",
+    )
     train.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="default: cpu")
     train.add_argument("--compile", action="store_true", help="take quicker steps; needs a C++ compiler")
     for setting in fields(Settings):

@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
 
     start = Translator.load(options.start_from) if options.start_from else None
     corpus, tokenizer = _prepare(options, start)
-    training = Run(corpus, tokenizer, settings, device, options.compile)
+    training = Run(corpus, tokenizer, settings, device, options.compile, options.only)
     if start:
         training.start_from(start.model)
     dev = read_usable_pairs(training.translator, options.dev) if options.dev else []

@@ -43,6 +43,7 @@ class Run:
         settings: Settings,
         device: torch.device,
         compiled: bool = False,
+        only: str = "",
     ) -> None:
         """The corpus's pairs are normalised, and each fits a row of a batch."""
         self.settings, self.device, self.step = settings, device, 0
@@ -60,6 +61,9 @@ class Run:
         )
         self.model = Transformer(config, settings.seed).to(device)
         apply_scales(self.model, settings)
+        if only:
+            _freeze_all_but(self.model, only)
+            self.identity["only"] = only
         if device.type == "cpu":
             use_byte_dropout(self.model)
         self.translator = Translator(self.model, tokenizer)
@@ -70,6 +74,7 @@ class Run:
         settings, weights = self.settings, dict(self.model.named_parameters())
         embedding, tokens = weights.pop("embedding.weight"), scale("embedding.weight", settings)
         matrices = [(weight, scale(name, settings)) for name, weight in weights.items() if weight.dim() == 2]
+        matrices = [(weight, size) for weight, size in matrices if weight.requires_grad]
         vectors = [weight for weight in weights.values() if weight.dim() == 1]
         others = [
             {"params": [embedding], "rate": tokens, "weight_decay": settings.weight_decay / tokens},
@@ -141,6 +146,8 @@ class Run:
             raise InputError("errors.damaged_run", file=path) from error
         if "start" in changed:
             raise InputError("errors.other_start", folder=folder)
+        if "only" in changed:
+            raise InputError("errors.other_part", folder=folder)
         if "pairs" in changed:
             raise InputError("errors.other_pairs", folder=folder)
         if changed:
@@ -155,6 +162,19 @@ class Run:
             parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
             optimiser.state[parameters[int(index)]][name] = tensor.to(self.device, copy=True)
         self.step = step
+
+
+def _freeze_all_but(model: Transformer, part: str) -> None:
+    matrices = [
+        weight
+        for name, weight in model.named_parameters()
+        if name.startswith(f"{part}.") and weight.dim() == 2 and weight is not model.embedding.weight
+    ]
+    if not matrices:
+        raise InputError("errors.no_part", part=part)
+    model.requires_grad_(False)
+    for matrix in matrices:
+        matrix.requires_grad_()
 
 
 def schedule(progress: float) -> float:

@@ -177,6 +177,18 @@ def test_a_run_from_a_trained_model_needs_its_shape_and_resumes_only_with_it(tra
     assert capsys.readouterr().err.count("begun from other weights") == 2
 
 
+def test_a_run_can_change_one_part_alone_and_resumes_only_with_it(trained, pairs_file, tmp_path, capsys):
+    start, only = f"--start-from={trained}", "--only=encoder.0.self_attention"
+    assert train(pairs_file, tmp_path, start, only) == train(pairs_file, tmp_path, start, only) == 0
+    before, after = (Translator.load(folder).model.state_dict() for folder in (trained, tmp_path))
+    changed = [name for name in before if not torch.equal(before[name], after[name])]
+    assert changed == [f"encoder.0.self_attention.w_{letter}.weight" for letter in "qkvo"]
+    assert train(pairs_file, tmp_path, start) == 1 and "another part" in capsys.readouterr().err
+    for part in "encoder.9", "enc", "embedding":
+        assert train(pairs_file, tmp_path / "new", f"--only={part}") == 1
+        assert f"“{part}” is no part" in capsys.readouterr().err
+
+
 def test_training_will_not_overwrite_a_model_that_it_did_not_start(pairs_file, tmp_path, capsys):
     Translator.load(ASSETS).save(tmp_path)
     assert train(pairs_file, tmp_path) == 1
