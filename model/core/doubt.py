@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-LEAST_SUPPORT = -0.45
+LEAST_SUPPORT = -0.345
 """Chosen on tests/model/sentences-tuning.tsv, for the shipped weights."""
 DOUBTFUL_PROBABILITY = 0.3
 _FREE_TOKENS = 4

@@ -14,7 +14,7 @@ from ..core.tap import Switches, Trace, recording
 from ..core.transformer import Config, Transformer, attention
 from ..core.translator import Sentence, Translator
 from ..training.scales import apply_scales
-from ..training.settings import Settings
+from ..training.settings import SHIPPED_START
 from .change import typical_probability
 from .heads import is_mark
 
@@ -105,9 +105,9 @@ class Stage:
 
 @lru_cache(maxsize=1)
 def untrained(config: Config) -> Transformer:
-    """The weights that training starts from."""
-    model = Transformer(config, Settings.seed)
-    apply_scales(model, Settings())
+    """The weights that the shipped model's training started from."""
+    model = Transformer(config, SHIPPED_START.seed)
+    apply_scales(model, SHIPPED_START)
     return model.eval()
 
 

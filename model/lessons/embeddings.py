@@ -97,14 +97,17 @@ def neighbourhoods(translator: Translator, centres: Sequence[int]) -> Neighbourh
     return Neighbourhoods(ids, cosines.gather(1, ids), *flatten(directions(translator, ids)))
 
 
-def best_connected(translator: Translator, ids: Sequence[int]) -> list[int]:
-    """Each different token's first position. Words with close counterparts in the other language come first."""
+def best_connected(translator: Translator, ids: Sequence[int], translation: Sequence[int]) -> list[int]:
+    """Each different token's first position, by how near its nearest token in the other language is.
+
+    First come those for which the translation has that token, since the nearest is otherwise often a stranger.
+    """
     known = vocabulary(translator)
     kinds = known.kinds[list(ids)][:, None]
     across = (known.kinds != kinds) & (known.kinds != KINDS.index("other")) & (kinds != KINDS.index("other"))
     cosines = _cosines(translator, ids).masked_fill(~across, -1)
-    closest = cosines.topk(2).values.mean(dim=1).tolist()  # Two, since a lone counterpart may stand among strangers.
-    return sorted({ids.index(id_) for id_ in ids}, key=lambda position: (-closest[position], position))
+    closest, nearest = (each.tolist() for each in cosines.max(dim=1))
+    return sorted({ids.index(id_) for id_ in ids}, key=lambda at: (nearest[at] not in translation, -closest[at], at))
 
 
 def directions(translator: Translator, ids: Tensor | list[int]) -> Tensor:

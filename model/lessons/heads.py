@@ -16,6 +16,8 @@ from .change import typical_probability
 HABIT_SHARE = 0.4
 """The least average weight that makes a habit."""
 SPREAD_EVENNESS = 0.75
+_MARKS_BEYOND_EVEN = 0.15
+"""Half of a short sentence can be marks, and an even spread over it is no liking for them."""
 _MARK = regex.compile(r"⟨\w+⟩|▁?\p{P}+")
 
 
@@ -39,7 +41,10 @@ def is_mark(labels: Sequence[str]) -> Tensor:
 
 def habits(weights: Tensor, marks: Tensor, same_sentence: bool) -> list[Habit]:
     """One habit per head of `weights` (heads, queries, keys). `marks` says which keys are marks."""
-    shares = {"marks": (weights @ marks.float()).mean(dim=-1)}
+    visible = (weights > 0).any(dim=0)
+    on_marks = (weights @ marks.float()).mean(dim=-1)
+    if_even = ((visible & marks).sum(dim=-1) / visible.sum(dim=-1).clamp(min=1)).mean()
+    shares = {"marks": on_marks.where(on_marks >= if_even + _MARKS_BEYOND_EVEN, 0.0)}
     if same_sentence:
         for name, offset in ("previous", -1), ("itself", 0), ("next", 1):
             shares[name] = weights.diagonal(offset, -2, -1).mean(dim=-1).nan_to_num()
@@ -49,7 +54,7 @@ def habits(weights: Tensor, marks: Tensor, same_sentence: bool) -> list[Habit]:
         shares["aligned"] = (weights.amax(dim=1) * ~marks).topk(word_count).values.mean(dim=-1)
     best, which = torch.stack(list(shares.values())).max(dim=0)
     # Against the keys that each query can see, so that a mask does not pass for focus.
-    most_entropy = (weights > 0).any(dim=0).sum(dim=-1).log2().sum().clamp(min=1e-9)
+    most_entropy = visible.sum(dim=-1).log2().sum().clamp(min=1e-9)
     evenness, peak = entropy(weights).sum(dim=-1) / most_entropy, weights.amax(dim=-1).mean(dim=-1)
 
     def habit(share: float, name: float, even: float, largest: float) -> Habit:

@@ -9,7 +9,7 @@ from ..core.tap import Switches, Tap
 from ..core.translator import Sentence, Translator
 from .reorder import movable, ready_orders, token_order, words
 
-SHORTLIST = 4
+SHORTLIST = 8
 
 
 @torch.no_grad()

@@ -18,10 +18,10 @@ class Settings:
     seed: int = _setting(0, "decides the first weights, the batches and the dropout", 0, 2**31)
     steps: int = _setting(6400, "updates of the weights")
     rows: int = _setting(40, "rows in a batch; a row holds about 10 sentence pairs", most=4096)
-    vocab_size: int = _setting(10_000, "tokens to merge up to; every common character is kept regardless", most=100_000)
+    vocab_size: int = _setting(12_000, "tokens to merge up to; every common character is kept regardless", most=100_000)
     d_model: int = _setting(256, "width of a token's vector", 2, 4096)
     heads: int = _setting(4, "attention heads in a layer")
-    encoder_layers: int = _setting(4, "layers in the encoder", most=48)
+    encoder_layers: int = _setting(6, "layers in the encoder", most=48)
     decoder_layers: int = _setting(2, "layers in the decoder", most=48)
     d_ff: int = _setting(768, "width of the feed-forward layers", most=16_384)
     dropout: float = _setting(0.0, "share of each sublayer's output that is dropped", 0, 0.9)
@@ -43,6 +43,10 @@ class Settings:
     def is_finishing(self, step: int) -> bool:
         """The last steps lean towards the main pairs, and score every token of the vocabulary."""
         return step >= (1 - _FINISH_SHARE) * self.steps
+
+
+SHIPPED_START = Settings(token_scale=0.1)
+"""These give the first weights of the shipped model."""
 
 
 def option(name: str) -> str:

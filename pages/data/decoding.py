@@ -9,13 +9,14 @@ from model.core.sampling import GREEDY, Strategy, narrowed, tempered
 from model.core.transformer import PAD
 from model.core.translator import MAX_OUTPUT_TOKENS, Output, output_limit
 from model.lessons.beam import tree
+from model.lessons.heads import is_mark
 from model.lessons.reorder import ready_reorderings
 from model.lessons.writing import Picks, Score, Writing, describe, samples, score, score_of, traced, written
 
 from .common.cache import cached, keeping
 from .common.cards import Outcome, Question, check_yourself, mistake, try_it
 from .common.formula import formula_and_code
-from .common.heads import opening_head
+from .common.heads import opening_head, place
 from .common.run import Run, SentenceSettings, head_id, trace_of, translator
 from .common.translation import translation
 from .common.view import View, figure, phrase, problem
@@ -92,8 +93,10 @@ def _scored(run: Run, ids: tuple[int, ...]) -> Score:
 
 
 def _closest_call(run: Run) -> int:
-    """The step of the normal translation with the strongest second choice."""
-    return int(_writing(run.normal, GREEDY, ()).candidates.probabilities[:, 1].argmax())
+    """The step of the normal translation with the strongest second choice, of those that look at a word if any do."""
+    writing, head = _writing(run.normal, GREEDY, ()), opening_head(run, "cross")
+    looked_at = writing.cross[place(head.site)[1], head.number].argmax(dim=-1)
+    return int((writing.candidates.probabilities[:, 1] + ~is_mark(run.sentence.labels)[looked_at]).argmax())
 
 
 def _at_closest_call(normal: Run) -> dict[str, Any]:

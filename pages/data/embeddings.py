@@ -24,7 +24,7 @@ from model.lessons.embeddings import (
 from .common.cache import cached
 from .common.cards import Outcome, Question, check_yourself, mistake, try_it
 from .common.formula import formula_and_code
-from .common.run import SentenceSettings, read_sentence, translator
+from .common.run import Run, SentenceSettings, read_sentence, translator
 from .common.translation import translation
 from .common.view import View, figure, problem
 from .lanes import Lane, require
@@ -50,7 +50,9 @@ class Settings(SentenceSettings):
 
 def _featured(sentence: Sentence) -> list[int]:
     """The token that the figures open on, and another for the experiment, whose answer they would give away."""
-    return cached(best_connected, translator(), sentence.ids[:-1])[:2] if len(set(sentence.ids)) > 2 else [0, 0]
+    if len(set(sentence.ids)) <= 2:
+        return [0, 0]
+    return cached(best_connected, translator(), sentence.ids[:-1], Run(sentence).target.ids)[:2]
 
 
 def _picker(sentence: Sentence) -> dict[str, Any]:

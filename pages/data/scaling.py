@@ -9,6 +9,7 @@ from model.core.tap import Head
 from model.core.transformer import attention
 from model.lessons import random_scores
 from model.lessons.change import typical_probability
+from model.lessons.heads import is_mark
 from model.lessons.scaling import BothWays, every_site, most_sharpened, same_winners
 
 from .common.cache import cached, keeping
@@ -40,10 +41,10 @@ def _both_ways(run: Run) -> dict[str, BothWays]:
 
 @keeping(megabytes=4)
 def _opening(normal: Run) -> tuple[Head, int]:
-    """The head that the division softens most, and in it the row."""
+    """The head that the division softens most, and in it the word's row."""
     head = most_sharpened(_both_ways(normal), translator().model.config.sites()["encoder"])
     divided, undivided = _both_ways(normal)[head.site].row_entropy[:, head.number]
-    return head, int((divided - undivided).argmax())
+    return head, int((divided - undivided).masked_fill(is_mark(normal.sentence.labels), -1).argmax())
 
 
 def _layout(run: Run) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from model.lessons.heads import is_mark
 from model.pretrained.pronoun import ENGLISH
 from model.training.corpus import Corpus, Pair
 from model.training.run import Run
-from model.training.settings import Settings
+from model.training.settings import SHIPPED_START
 from tests.headless import show, show_tried
 
 SENTENCE = "the cat saw the dog and the dog saw the cat"
@@ -119,7 +119,7 @@ def test_q_k_and_v_start_random_and_are_learned(text):
 
 def test_before_is_how_training_starts_and_after_is_the_shipped_model(translator):
     config = translator.model.config
-    run = Run(Corpus([Pair("Hi.", "你好。")]), translator.tokenizer, Settings(), torch.device("cpu"))
+    run = Run(Corpus([Pair("Hi.", "你好。")]), translator.tokenizer, SHIPPED_START, torch.device("cpu"))
     assert_close(untrained(config).state_dict(), run.model.state_dict(), atol=0, rtol=0)
     shown = show("attention")
     assert torch.equal(

@@ -217,3 +217,12 @@ def test_the_same_words_in_another_order_are_less_likely(order):
     assert own["labels"] != reordered["labels"] and sorted(own["labels"]) == sorted(reordered["labels"])
     assert reordered["score"] < own["score"]
     torch.testing.assert_close(reordered["so_far"], reordered["each"].log().cumsum(0))
+
+
+@pytest.mark.weights
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_it_opens_on_a_step_that_looks_at_a_word(lang):
+    steps = show("decoding", lang=lang)["decoding.steps"]
+    _, layer, _, number = steps["aligned"].split(".")
+    looked_at = steps["writing"]["cross"][int(layer), int(number), steps["opening"]].argmax()
+    assert steps["source"][looked_at].strip("▁").isalpha()

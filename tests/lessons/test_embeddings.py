@@ -60,7 +60,7 @@ def test_the_map_is_the_first_two_principal_components():
 
 
 @pytest.mark.weights
-@pytest.mark.parametrize(("lang", "token", "counterpart"), [("en", "▁sister", "妹妹"), ("zh", "自行车", "▁bicycle")])
+@pytest.mark.parametrize(("lang", "token", "counterpart"), [("en", "▁sister", "妹妹"), ("zh", "妹妹", "▁sister")])
 def test_it_opens_on_a_word_whose_translation_is_among_its_neighbours(lang, token, counterpart):
     shown = show("embeddings", lang=lang)["embeddings.neighbours"]
     centre, *near = (shown["vocabulary"]["labels"][id_] for id_ in shown["found"][0]["ids"][shown["opening"]])

@@ -27,6 +27,12 @@ def test_staring_at_one_word_is_not_an_alignment():
     assert [habit.name for habit in found] == ["aligned", "varied"]
 
 
+def test_an_even_spread_over_a_short_sentence_is_no_resting_on_marks():
+    marks = torch.tensor([False, False, True, True])
+    heads = torch.stack([torch.full((4, 4), 0.25), torch.tensor([0.1, 0.1, 0.4, 0.4]).expand(4, 4)])
+    assert [habit.name for habit in habits(heads, marks, same_sentence=True)] == ["spread", "marks"]
+
+
 def test_a_head_that_links_words_is_preferred_to_a_sharper_one_on_marks_or_on_itself():
     on_end, itself = torch.eye(4)[3].expand(4, 4), torch.eye(4)
     heads = torch.stack([on_end, itself, 0.7 * on_end + 0.3 * itself.roll(-1, 1)])
@@ -105,11 +111,11 @@ def test_opens_on_a_clear_alignment_which_a_flip_does_not_move(lang):
 @pytest.mark.parametrize(
     ("lesson", "name", "value"),
     [
-        ("attention", "head", "encoder.5.self.1"),
-        ("scaling", "head", "encoder.4.self.0"),
-        ("heads", "off", "encoder.5.self.3"),
-        ("heads", "site", "encoder.4.self"),
-        ("block", "layer", 5),
+        ("attention", "head", "encoder.7.self.1"),
+        ("scaling", "head", "encoder.6.self.0"),
+        ("heads", "off", "encoder.7.self.3"),
+        ("heads", "site", "encoder.6.self"),
+        ("block", "layer", 6),
     ],
 )
 def test_a_link_to_a_layer_that_the_model_lacks_opens_with_a_notice(lesson, name, value):

@@ -38,7 +38,8 @@ def test_without_the_mask_both_the_opening_row_and_the_first_look_at_their_answe
     shown = show("masks", lang=lang, mask=False)
     causal = shown["masks.causal"]
     on_answer = causal["tensors"]["weights"][int(causal["openings"]["decoder"].rsplit(".", 1)[1])].diagonal(1)
-    assert on_answer[causal["row"]] > 0.4 and on_answer[0] > 0.3
+    assert on_answer[causal["row"]] > 0.4
+    assert on_answer[0] >= 0.1  # From here on, masks/causal.js says that the answer is in plain sight.
     assert shown["masks.passes"]["passes"]["separate"][0] > 0.3
 
 

@@ -55,7 +55,7 @@ def test_a_trained_model_needs_the_layout_that_it_learned_with(translator):
     ("text", "expected"),
     [
         (EXAMPLES["en"][0], "My bicycle bought a red sister yesterday."),
-        (EXAMPLES["zh"][0], "我自行车昨天买了一辆红色的妹妹。"),
+        (EXAMPLES["zh"][0], "我妹妹昨天买了一辆自行车的红色。"),
         (CHASE, "The cat chased the dog."),
         ("老师在等学生。", "学生在等老师。"),
         ("她给了弟弟三个苹果。", "弟弟给了她三个苹果。"),
