@@ -10,6 +10,7 @@ import segno
 from PIL import Image
 from playwright.sync_api import expect
 
+from pages.data.common import run
 from tests.driver import PHONE
 
 
@@ -128,7 +129,8 @@ def test_each_question_fits_a_laptop_with_its_answer(visitor, lesson):
         expect(page.locator(".question .well").nth(number)).to_be_in_viewport(ratio=1)
 
 
-def test_csv_opens_in_a_spreadsheet_with_text_as_text(visitor, translator):
+def test_csv_opens_in_a_spreadsheet_with_text_as_text(visitor):
+    translator = run.translator()  # The app's own: the plain model's sums differ in their last bits.
     text = '=1+1, "猫" @x -2'
     data = visitor.open("heads", text=text, head="encoder.0.self.1").download("heads.grid", "CSV")
     assert data.startswith(b"\xef\xbb\xbf")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,7 +14,9 @@ def test_a_picked_token_and_column_reach_every_figure(visitor, translator):
     column = int(visitor.settle().params["column"])
     value = translator.model.embedding.weight[sentence.ids[1], column].item()
     expect(lookup.locator(".tip")).to_contain_text(f"{abs(value):.3f}")
-    expect(visitor.view("embeddings.formula")).to_contain_text(f"{abs(value):.4f}")
+    # The line takes more than four decimals where it needs them to come out right.
+    term = re.search(r"1 × \(?−?(\d\.\d{4,})", visitor.view("embeddings.formula").inner_text())[1]
+    assert term == f"{abs(value):.{len(term) - 2}f}"
 
 
 def test_walks_from_a_typed_word_to_a_neighbour_and_a_link_restores_it(visitor):
