@@ -73,8 +73,11 @@ class Run:
     def _optimisers(self) -> list[torch.optim.Optimizer]:
         settings, weights = self.settings, dict(self.model.named_parameters())
         embedding, tokens = weights.pop("embedding.weight"), scale("embedding.weight", settings)
-        matrices = [(weight, scale(name, settings)) for name, weight in weights.items() if weight.dim() == 2]
-        matrices = [(weight, size) for weight, size in matrices if weight.requires_grad]
+        matrices = [
+            (weight, scale(name, settings))
+            for name, weight in weights.items()
+            if weight.dim() == 2 and weight.requires_grad
+        ]
         vectors = [weight for weight in weights.values() if weight.dim() == 1]
         others = [
             {"params": [embedding], "rate": tokens, "weight_decay": settings.weight_decay / tokens},
